@@ -1,0 +1,1 @@
+"""Rerun five papers on predicting student performance, and judge what comes back."""

@@ -1,0 +1,1 @@
+"""Splits, fitting over splits, metrics, statistical tests and explanations."""

@@ -1,0 +1,1 @@
+"""One module a paper. Every model is a scikit-learn estimator."""
