@@ -1,0 +1,213 @@
+"""Stacked networks as scikit-learn estimators. A model adds its settings and `build_network`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+
+import numpy as np
+import pandas as pd
+import torch
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+from torch import Tensor, nn
+
+from edubook.models.networks import losses
+from edubook.models.networks.runs import TrainingRun, inner_split
+from edubook.models.networks.training import Schedule, infer, train
+
+T = TypeVar("T")
+Matrix = NDArray[np.float32]
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+def settings(cls: type[T]) -> type[T]:
+    """Make a class's annotated attributes, and its parents', its scikit-learn parameters."""
+    return dataclass(kw_only=True, repr=False, eq=False)(cls)
+
+
+@settings
+class NetworkEstimator(BaseEstimator, ABC):
+    """A network trained with Adam.
+
+    `validation_share` of the training rows (whole groups, if `fit` is given any) is held out.
+    Training stops after `patience` epochs without a better validation loss, and the best weights
+    are kept. With `patience=None` it runs every epoch and keeps the last. `weight_decay` is the
+    L2 penalty: the loss gains `weight_decay / 2` times the sum of squared parameters.
+
+    After fitting, `history_` holds the learning curves and `best_epoch_` the epoch kept. If the
+    loss or a weight stopped being finite, `diverged_` is true and an earlier epoch is kept.
+    `validation_rows_` depends only on `random_state`, the share, the target and the groups.
+    """
+
+    epochs: int = 100
+    batch_size: int = 256
+    learning_rate: float = 1e-3
+    weight_decay: float = 0.0
+    patience: int | None = 5
+    validation_share: float = 0.15
+    stack_size: int = 1
+    device: str = "cpu"
+    random_state: int | None = None
+
+    adam_eps: ClassVar[float] = 1e-8
+    may_keep_start: ClassVar[bool] = False  # whether the untrained weights compete in validation
+    allow_nan: ClassVar[bool] = False  # whether `encode` deals with missing values
+
+    @abstractmethod
+    def build_network(self, data: Matrix, outputs: int) -> nn.Module:
+        """A stack of one for the training rows `data`. Torch's generator is already seeded."""
+
+    def encode(self, data: Matrix) -> Tensor:
+        """(rows, columns) -> the network's inputs (rows, ...). Called after `build_network`."""
+        return torch.tensor(data)
+
+    @abstractmethod
+    def _learn_target(self, target: NDArray) -> tuple[Tensor, int]:
+        """The target as the loss takes it, and the number of outputs."""
+
+    @abstractmethod
+    def _measures(self) -> dict[str, losses.Measure]: ...
+
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        self.fit_stack([self], [X], [y], [groups])
+        return self
+
+    @classmethod
+    def fit_stack(
+        cls,
+        estimators: Sequence[Self],
+        datas: Sequence[ArrayLike],
+        targets: Sequence[ArrayLike],
+        groups: Sequence[ArrayLike | None],
+    ) -> None:
+        """Fit clones that differ only in `random_state`, each on its own rows, side by side."""
+        schedule = estimators[0]._schedule()
+        _check_alike(estimators)
+        rows = zip(estimators, datas, targets, groups, strict=True)
+        runs = [estimator._start_run(*own) for estimator, *own in rows]
+        train(runs, schedule)
+        for estimator, run in zip(estimators, runs, strict=True):
+            estimator._adopt(run)
+
+    def _schedule(self) -> Schedule:
+        self._check_settings()
+        return Schedule(
+            measures=self._measures(),
+            epochs=self.epochs,
+            batch_size=self.batch_size,
+            learning_rate=self.learning_rate,
+            weight_decay=self.weight_decay,
+            adam_eps=self.adam_eps,
+            patience=self.patience,
+            may_keep_start=self.may_keep_start,
+            device=self.device,
+        )
+
+    def _check_settings(self) -> None:
+        counts = {"epochs": self.epochs, "batch_size": self.batch_size}
+        if self.patience is not None:
+            counts["patience"] = self.patience
+        for name, count in counts.items():
+            if not isinstance(count, Integral) or count < 1:
+                raise ValueError(f"{name} must be a whole number of at least 1, not {count!r}.")
+        if not self.learning_rate > 0:
+            raise ValueError(f"learning_rate must be above 0, not {self.learning_rate}.")
+        if not self.weight_decay >= 0:
+            raise ValueError(f"weight_decay must be at least 0, not {self.weight_decay}.")
+        if not 0 <= self.validation_share < 1:
+            raise ValueError(f"validation_share must be in [0, 1), not {self.validation_share}.")
+        if self.patience is not None and self.validation_share == 0:
+            raise ValueError(f"patience={self.patience} needs a validation_share above 0.")
+
+    def _validate(self, X: ArrayLike, **options: object) -> Any:
+        finite = "allow-nan" if self.allow_nan else True
+        return validate_data(self, X, dtype=np.float32, ensure_all_finite=finite, **options)
+
+    def _start_run(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None) -> TrainingRun:
+        data, labels = self._validate(X, y=y, ensure_min_samples=2)
+        check_consistent_length(data, groups)
+        target, outputs = self._learn_target(labels)
+        # A generator of its own, even if `random_state` is one that others draw from.
+        generator = np.random.default_rng(np.random.default_rng(self.random_state).integers(2**63))
+        strata = np.zeros(len(data), int) if target.is_floating_point() else target.numpy()
+        rows = inner_split(strata, groups, self.validation_share, generator)
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(int(generator.integers(2**63)))
+            network = self.build_network(data, outputs)
+        return TrainingRun(network, self.encode(data), target, *rows, generator)
+
+    def _adopt(self, run: TrainingRun) -> None:
+        self.network_ = run.network.eval().to(self.device)
+        self.history_ = pd.DataFrame(run.history)
+        self.validation_rows_ = run.validation_rows
+        self.best_epoch_ = run.best_epoch
+        self.diverged_ = run.diverged
+
+    def _outputs(self, X: ArrayLike) -> Tensor:
+        """(rows, outputs), in double precision on the CPU."""
+        check_is_fitted(self, "network_")
+        inputs = self.encode(self._validate(X, reset=False))
+        return infer(self.network_, inputs[None].to(self.device))[0].cpu().double()
+
+
+@settings
+class NetworkClassifier(ClassifierMixin, NetworkEstimator):
+    """A network whose outputs are logits, trained with cross-entropy."""
+
+    single_logit: ClassVar[bool] = False  # for two classes: one sigmoid in place of a softmax
+
+    def _learn_target(self, target: NDArray) -> tuple[Tensor, int]:
+        check_classification_targets(target)
+        self.classes_, codes = np.unique(target, return_inverse=True)
+        classes = len(self.classes_)
+        if classes < 2:
+            raise ValueError(f"The target needs two classes, but has one class: {target[0]}.")
+        return torch.tensor(codes), 1 if self.single_logit and classes == 2 else classes
+
+    def _measures(self) -> dict[str, losses.Measure]:
+        return {"loss": losses.cross_entropy, "accuracy": losses.correct}
+
+    def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
+        logits = self._outputs(X)
+        if logits.shape[1] == 1:
+            logits = nn.functional.pad(logits, (1, 0))
+        return logits.softmax(1).numpy()
+
+    def predict(self, X: ArrayLike) -> NDArray:
+        most_likely = self.predict_proba(X).argmax(1)
+        return self.classes_[most_likely]
+
+
+@settings
+class NetworkRegressor(RegressorMixin, NetworkEstimator):
+    """A network with one output. The loss and its curves are of the standardised target."""
+
+    loss: str = "squared"
+
+    def _learn_target(self, target: NDArray) -> tuple[Tensor, int]:
+        values = target.astype(float)
+        self.target_mean_, self.target_scale_ = values.mean(), values.std() or 1.0
+        return torch.tensor((values - self.target_mean_) / self.target_scale_).float(), 1
+
+    def _measures(self) -> dict[str, losses.Measure]:
+        if self.loss not in losses.REGRESSION_LOSSES:
+            raise ValueError(
+                f"loss must be one of {[*losses.REGRESSION_LOSSES]}, not {self.loss!r}."
+            )
+        return {"loss": losses.REGRESSION_LOSSES[self.loss]}
+
+    def predict(self, X: ArrayLike) -> NDArray[np.float64]:
+        return self._outputs(X)[:, 0].numpy() * self.target_scale_ + self.target_mean_
+
+
+def _check_alike(estimators: Sequence[NetworkEstimator]) -> None:
+    first = estimators[0].get_params(deep=False)
+    for other in estimators[1:]:
+        for name, value in first.items():
+            own = getattr(other, name)
+            if name != "random_state" and repr(own) != repr(value):
+                raise ValueError(f"Runs of one stack must share {name}: {own!r} is not {value!r}.")
