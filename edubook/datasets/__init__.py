@@ -1,0 +1,1 @@
+"""Get, verify, load and simulate each dataset."""
