@@ -11,6 +11,7 @@ import pandas as pd
 import torch
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 from torch import Tensor, nn
@@ -88,7 +89,7 @@ class NetworkEstimator(BaseEstimator, ABC):
         schedule = estimators[0]._schedule()
         _check_alike(estimators)
         rows = zip(estimators, datas, targets, groups, strict=True)
-        runs = [estimator._start_run(*own) for estimator, *own in rows]
+        runs = [each._start_run(X, y, own, _seed(each.random_state)) for each, X, y, own in rows]
         train(runs, schedule)
         for estimator, run in zip(estimators, runs, strict=True):
             estimator._adopt(run)
@@ -127,12 +128,13 @@ class NetworkEstimator(BaseEstimator, ABC):
         finite = "allow-nan" if self.allow_nan else True
         return validate_data(self, X, dtype=np.float32, ensure_all_finite=finite, **options)
 
-    def _start_run(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None) -> TrainingRun:
+    def _start_run(
+        self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None, seed: int
+    ) -> TrainingRun:
         data, labels = self._validate(X, y=y, ensure_min_samples=2)
         check_consistent_length(data, groups)
         target, outputs = self._learn_target(labels)
-        # A generator of its own, even if `random_state` is one that others draw from.
-        generator = np.random.default_rng(np.random.default_rng(self.random_state).integers(2**63))
+        generator = np.random.default_rng(seed)
         strata = np.zeros(len(data), int) if target.is_floating_point() else target.numpy()
         rows = inner_split(strata, groups, self.validation_share, generator)
         with torch.random.fork_rng(devices=[]):
@@ -202,6 +204,13 @@ class NetworkRegressor(RegressorMixin, NetworkEstimator):
 
     def predict(self, X: ArrayLike) -> NDArray[np.float64]:
         return self._outputs(X)[:, 0].numpy() * self.target_scale_ + self.target_mean_
+
+
+def _seed(random_state: Any) -> int:
+    """A number, so that a run has its own generator even if others draw from `random_state`."""
+    if isinstance(random_state, Integral):
+        return int(random_state)
+    return int(check_random_state(random_state).randint(2**31))
 
 
 def _check_alike(estimators: Sequence[NetworkEstimator]) -> None:
