@@ -14,6 +14,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from edubook.models.dkbne_alexnet_pooling import Pool
 from edubook.models.networks.layers import uniform
 
 TOKEN_WIDTH = 24
@@ -73,15 +74,6 @@ class Stage(nn.Module):
         self.running_var[run].lerp_(variance * cells / max(1, cells - 1), self.MOMENTUM)
 
 
-def pool(tokens: Tensor, scores: Tensor, of_cell: Tensor) -> Tensor:
-    """Attention, mean and max over each row's tokens: (pairs, width) -> (batch, 3 * width)."""
-    attention = scores[of_cell].softmax(1)
-    attended = functional.embedding_bag(of_cell, tokens, mode="sum", per_sample_weights=attention)
-    mean = functional.embedding_bag(of_cell, tokens, mode="mean")
-    largest = functional.embedding_bag(of_cell, tokens, mode="max")
-    return torch.cat([attended, mean, largest], dim=1)
-
-
 class TokenBranch(nn.Module):
     """(runs, batch, features) -> (runs, batch, `OUTPUTS`)."""
 
@@ -106,4 +98,4 @@ class TokenBranch(nn.Module):
         tokens = torch.addcmul(origin, pairs.value[:, None], direction)
         for stage in self.stages:
             tokens = stage(tokens, pairs, run)
-        return pool(tokens, tokens @ self.attention[run], pairs.of_cell)
+        return Pool.apply(tokens, tokens @ self.attention[run], pairs.of_cell)

@@ -1,0 +1,55 @@
+"""Attention, mean and max pooling over rows that share their tokens."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import embedding_bag
+
+_MAX_MODE = 2  # only this lower-level call says which token was largest
+
+
+class Pool(torch.autograd.Function):
+    """tokens (pairs, width), scores (pairs,), of_cell (batch, features) -> (batch, 3 × width).
+
+    Forward, a row is a bag of pairs. Backward, a pair is a bag of rows, and the same fast kernel
+    serves. `embedding_bag`'s own backward pass would take a third of the whole training step.
+    """
+
+    @staticmethod
+    def forward(ctx: Any, tokens: Tensor, scores: Tensor, of_cell: Tensor) -> Tensor:
+        tokens, features = tokens.detach(), of_cell.shape[1]
+        attention = scores.take(of_cell).softmax(1)
+        attended = embedding_bag(of_cell, tokens, mode="sum", per_sample_weights=attention)
+        mean = embedding_bag(of_cell, tokens, mode="sum") / features
+        starts = torch.arange(0, of_cell.numel(), features, device=of_cell.device)
+        largest, _, _, winners = torch.embedding_bag(
+            tokens, of_cell.flatten(), starts, mode=_MAX_MODE
+        )
+        ctx.save_for_backward(tokens, of_cell, attention, attended, winners)
+        return torch.cat([attended, mean, largest], dim=1)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
+        tokens, of_cell, attention, attended, winners = ctx.saved_tensors
+        of_attended, of_mean, of_largest = (part.contiguous() for part in gradient.chunk(3, dim=1))
+        cells, rows, starts = _cells_by_pair(of_cell)
+        weights = attention.take(cells)
+        of_tokens = embedding_bag(rows, of_attended, starts, mode="sum", per_sample_weights=weights)
+        # The softmax: a higher score draws a row's average toward that token, and from itself.
+        drawn_from = attention * (of_attended * attended).sum(1, keepdim=True)
+        of_scores = (of_tokens * tokens).sum(1)
+        of_scores.index_add_(0, of_cell.flatten(), drawn_from.flatten(), alpha=-1)
+        of_tokens += embedding_bag(rows, of_mean / of_cell.shape[1], starts, mode="sum")
+        return of_tokens.scatter_add_(0, winners, of_largest), of_scores, None
+
+
+def _cells_by_pair(of_cell: Tensor) -> list[Tensor]:
+    """The cells in order of their pair, each one's row, and where each pair's cells start."""
+    pairs = of_cell.flatten().cpu().numpy()
+    counts = np.bincount(pairs)
+    # In 16 bits or fewer, NumPy's stable sort is a radix sort.
+    cells = pairs.astype(np.min_scalar_type(len(counts))).argsort(kind="stable")
+    arrays = cells, cells // of_cell.shape[1], counts.cumsum() - counts
+    return [torch.as_tensor(array, device=of_cell.device) for array in arrays]
