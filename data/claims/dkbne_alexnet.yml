@@ -1,0 +1,191 @@
+paper:
+  name: DKBNE-AlexNet
+  title: >-
+    A hybrid deep Kronecker and BN-eLU-AlexNet framework for early prediction of learner outcomes
+    in e-learning platforms
+  venue: A Frontiers journal
+
+headline: DKBNE-AlexNet's pooled MAE
+corrected:
+  says: trained on earlier terms and other learners, tested on the last term
+  score: next term / DKBNE-AlexNet / mae
+  baseline: next term / Do nothing / mae
+
+claims:
+  - says: "{count} in the study"
+    source: Section 3.1
+    each: {count: [starting enrolments, enrolments, learners, presentations, modules]}
+    claimed: ["32,593", "24,153", "22,234", "22", "7"]
+    score: cohort / OULAD / {count}
+    margin: exact
+  - says: the {end} cutoff day
+    source: Section 3.2
+    each: {end: [earliest, latest]}
+    claimed: ["58", "67"]
+    score: cohort / OULAD / {end} cutoff day
+    margin: exact
+  - says: the number of predictors
+    source: Section 3.3
+    claimed: "84"
+    untestable: >-
+      Our text names kinds of predictor but does not list them, so our count reflects our own list.
+
+  - says: "{model}'s pooled MAE"
+    source: Section 6.1
+    each: {model: [Random forest, LightGBM, BN-eLU-AlexNet, DKN, DKBNE-AlexNet]}
+    claimed: ["10.916", "10.918", "11.173", "11.416", "11.424"]
+    score: pooled / {model} / mae
+  - says: DKBNE-AlexNet's pooled {metric}
+    source: Section 6.1
+    each: {metric: [rmse, r2]}
+    claimed: ["14.843", "0.117"]
+    score: pooled / DKBNE-AlexNet / {metric}
+  - says: the random forest has the lowest pooled MAE of the five
+    source: Section 6.1
+    holds: pooled / Random forest / lowest of the five
+  - says: both tree ensembles have a lower pooled MAE than every network
+    source: Sections 6.1 and 7
+    holds: pooled / Tree ensembles / lower than every network
+
+  - says: "{model} does not differ significantly from the random forest"
+    source: Section 6.2
+    each: {model: [LightGBM, BN-eLU-AlexNet, DKN, DKBNE-AlexNet]}
+    holds: by presentation / {model} / no significant difference
+  - says: the SD of DKBNE-AlexNet's MAE over folds
+    source: Section 6.2
+    claimed: "0.61"
+    score: spread / DKBNE-AlexNet / SD over folds
+    margin: {value: 0.11, why: the standard error of an SD of this size from 15 folds.}
+  - says: DKBNE-AlexNet's MAE varies less over folds than the tree ensembles'
+    source: Section 6.2
+    holds: spread / DKBNE-AlexNet / steadier than both tree ensembles
+
+  - says: DKBNE-AlexNet does not collapse to the mean
+    source: Section 6.3
+    score: as described / DKBNE-AlexNet / mae
+    beats: as described / Do nothing / mae
+  - says: the residuals' {figure}
+    source: Section 6.3
+    each: {figure: [mean, SD]}
+    claimed: ["0.66", "14.53"]
+    score: residuals / DKBNE-AlexNet / {figure}
+    readings:
+      predictions averaged over the repeats: averaged residuals / DKBNE-AlexNet / {figure}
+    margin: {value: 0.3, why: "that of the RMSE, which is in the same points."}
+  - says: low scores are overpredicted and high scores underpredicted
+    source: Section 6.3
+    holds: residuals / DKBNE-AlexNet / compressed
+
+  - says: BN-eLU-AlexNet has the lowest pooled MAE of the three networks
+    source: Section 6.4
+    holds: pooled / BN-eLU-AlexNet / lowest of the networks
+  - says: the hybrid's pooled MAE is no lower than the DKN's
+    source: Section 6.4
+    holds: pooled / DKBNE-AlexNet / no lower than the DKN
+  - says: the three networks' bootstrap intervals overlap
+    source: Section 6.4
+    holds: pooled / Networks / intervals overlap
+
+  - says: "importance of distinct materials: {figure}"
+    source: Section 6.5
+    each: &interval {figure: [mean, lower limit, upper limit]}
+    claimed: ["0.329", "0.163", "0.528"]
+    score: importance / sites_visited / {figure}
+    margin: {value: 0.18, why: &half half the width of the paper's own interval.}
+  - says: "importance of highest education: {figure}"
+    source: Section 6.5
+    each: *interval
+    claimed: ["0.208", "0.177", "0.238"]
+    score: importance / highest_education / {figure}
+    margin: {value: 0.03, why: *half}
+  - says: "importance of active days: {figure}"
+    source: Section 6.5
+    each: *interval
+    claimed: ["0.168", "0.117", "0.221"]
+    score: importance / active_days / {figure}
+    margin: {value: 0.05, why: *half}
+  - says: "importance of forum clicks: {figure}"
+    source: Section 6.5
+    each: *interval
+    claimed: ["0.103", "0.073", "0.134"]
+    score: importance / clicks_forumng / {figure}
+    margin: {value: 0.03, why: *half}
+  - says: "importance of IMD band: {figure}"
+    source: Section 6.5
+    each: *interval
+    claimed: ["0.086", "0.068", "0.105"]
+    score: importance / imd_band / {figure}
+    margin: {value: 0.02, why: *half}
+  - says: "importance of the first active day: mean"
+    source: Section 6.5
+    claimed: "0.025"
+    score: importance / first_day / mean
+    margin: {value: 0.02, why: half the width of the paper's narrowest interval.}
+  - says: "{predictor} has an adjusted p below 0.001"
+    source: Section 6.5
+    each: {predictor: [sites_visited, highest_education, active_days, clicks_forumng, imd_band]}
+    holds: importance / {predictor} / p below 0.001
+  - says: first_day stays significant after Holm's adjustment
+    source: Section 6.5
+    holds: importance / first_day / p below 0.05
+    note: The paper's adjusted p is 0.001.
+  - says: distinct materials matter most
+    source: Section 6.5
+    holds: importance / Ranking / distinct materials first
+  - says: materials, education, active days, forum clicks and IMD band are the five that matter most
+    source: Section 6.5
+    holds: importance / Ranking / the same five
+  - says: course-design predictors generally matter less than those five
+    source: Sections 6.5 and 7
+    holds: importance / Ranking / course design below the five
+    note: We ask that the mean course-design importance be below each of the five.
+
+assumptions:
+  - open: The cutoff day, and the target where weights are zero
+    ours: >-
+      A quarter of the presentation's length, rounded to a whole day. Assessments of weight zero are
+      left out, except in module GGG, where all weigh zero and we take the plain mean.
+    why: This gives the paper's counts of enrolments and learners exactly.
+  - open: The 84 predictors
+    ours: Those of every kind that section 3.3 names. The chapter counts them.
+    why: The list is not in the text that we had.
+  - open: Imputation and encoding
+    ours: >-
+      Medians and standardisation for numbers; one-hot categories, with missing as a level of its
+      own. No logarithms and no clipping.
+    why: The paper names these three steps and no other.
+  - open: The networks' remaining sizes
+    ours: >-
+      Kronecker rank 4, dropout 0.1, token stages of 32, 48, 64, 64 and 48 channels, and a fusion
+      space of 96.
+    why: Table 2 is not in the text that we had. The stages widen and then narrow, as AlexNet's do.
+  - open: The loss and the optimiser
+    ours: >-
+      Squared error on the standardised target; Adam at 0.001 on batches of 256, for up to 100
+      epochs, stopping after 5 without a gain.
+    why: These are common defaults, and we tuned none of them.
+  - open: The inner validation
+    ours: Whole presentations, about 15% of the training rows, and the same ones in both stages.
+    why: It mirrors the outer folds, and no test row takes part.
+  - open: The stage that trains the wide path
+    ours: The second, starting from zero.
+    why: The paper adds it to the final prediction, and the untrained hybrid must equal its anchor.
+  - open: The tree ensembles' settings
+    ours: >-
+      A forest of 200 trees that try a third of the columns at each split, with leaves of at least
+      5 rows. LightGBM's defaults, on numbered categories.
+    why: The usual settings for regression, untuned.
+  - open: How folds are drawn and pooled
+    ours: >-
+      Presentations are dealt into five folds at random in each repeat. A pooled score covers one
+      repeat's predictions, and each test's outcome is judged repeat by repeat.
+    why: The verdict rule needs separate repeats. The tables also show all three together.
+  - open: The sign of a residual
+    ours: Observed minus predicted.
+    why: This is the usual convention.
+  - open: What makes the permutation group-aware
+    ours: >-
+      A learner's predictor is shuffled within each held-out presentation, and a course-design
+      predictor is swapped between them. Intervals resample presentations, and p-values come from
+      Wilcoxon's test on the presentations.
+    why: Shuffling a course's own constant within the course would change nothing.
