@@ -1,0 +1,1 @@
+"""The arithmetic checks, by subject. Import them from `edubook.claims.arithmetic`."""
