@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-BLOCK_CHARACTERS = 1 << 23
+BLOCK_CHARACTERS = 1 << 21
 # zipfile raises RuntimeError for a password or an unknown compression method.
 UNREADABLE = (OSError, EOFError, UnicodeError, RuntimeError, zipfile.BadZipFile, zlib.error)
 

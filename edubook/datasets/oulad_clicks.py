@@ -1,17 +1,12 @@
-"""Features of the click log. DuckDB totals the log, and pandas turns totals into ratios."""
+"""Features of the click log, from the totals that DuckDB gives."""
 
-import tempfile
-from pathlib import Path
-
-import duckdb
 import numpy as np
 import pandas as pd
 
 from edubook.datasets.oulad_cutoff import Cutoff
-from edubook.datasets.oulad_tables import ACTIVITY_TYPES, COURSE
+from edubook.datasets.oulad_database import total_clicks
+from edubook.datasets.oulad_tables import ACTIVITY_TYPES
 
-QUERIES = Path(__file__).with_suffix(".sql")
-MEMORY_LIMIT = "2GB"  # beyond this DuckDB spills to disk
 COMMON_TYPES = ["forumng", "oucontent", "quiz", "resource", "subpage", "url"]
 RECENT = [
     f"{count}_{days}" for count in ("clicks_last", "active_days_last") for days in (7, 14, 28)
@@ -23,47 +18,26 @@ RANKED = ["clicks", "active_days", "sites_visited", "clicks_last_7", "clicks_las
 def click_features(cutoff: Cutoff) -> dict[str, pd.DataFrame]:
     """The groups engagement, activity, before_course, coverage, trend and peers."""
     course = pd.Series(pd.factorize(cutoff.tables.enrolments["course"])[0])
-    days, activities, courses = _total(cutoff, course)
-    sites = activities.groupby("enrolment").sum().reindex(course.index, fill_value=0)
-    engagement, trend = _engagement(days, sites), _trend(days, cutoff.today)
-    coverage = _coverage(sites, courses.reindex(course).set_axis(course.index))
-    visited = _by_type(activities, "sites", course.index)[COMMON_TYPES]
+    totals, rows = total_clicks(cutoff, course), course.index
+    days = _day_totals(totals["by_enrolment"], rows)
+    sites = totals["by_site_type"].groupby("enrolment").sum().reindex(rows, fill_value=0)
+    open_sites = totals["by_course"].set_index("course").reindex(course).set_axis(rows)
+    visited = _by_type(totals["by_site_type"], "sites", rows)[COMMON_TYPES]
+    before = _by_type(totals["by_activity"], "early_clicks", rows)
+    engagement, trend = _engagement(days, sites, before), _trend(days, cutoff.today)
     return {
         "engagement": engagement,
-        "activity": _by_type(activities, "clicks", course.index).add_prefix("clicks_"),
-        "before_course": _by_type(activities, "early_clicks", course.index).add_prefix("before_"),
-        "coverage": coverage.join(visited.add_prefix("visited_")),
+        "activity": _by_type(totals["by_activity"], "clicks", rows).add_prefix("clicks_"),
+        "before_course": before.add_prefix("before_"),
+        "coverage": _coverage(sites, open_sites).join(visited.add_prefix("visited_")),
         "trend": trend,
         "peers": _percentiles(engagement.join(trend)[RANKED], course),
     }
 
 
-def _total(cutoff: Cutoff, course: pd.Series) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """Totals by enrolment, by enrolment and activity type, and by course."""
-    with (
-        tempfile.TemporaryDirectory() as spill,
-        duckdb.connect(config={"memory_limit": MEMORY_LIMIT, "temp_directory": spill}) as database,
-    ):
-        database.execute("SET enable_progress_bar = false")
-        _register(database, cutoff, course)
-        database.execute(QUERIES.read_text(encoding="utf-8"))
-        days = database.table("by_enrolment").df().set_index("enrolment").astype(float)
-        activities = database.table("by_activity").df()
-        courses = database.table("by_course").df().set_index("course")
-    counts = dict.fromkeys(days.columns.difference(UNDEFINED_WITHOUT_CLICKS), 0)
-    return days.reindex(course.index).fillna(counts), activities, courses
-
-
-def _register(database: duckdb.DuckDBPyConnection, cutoff: Cutoff, course: pd.Series) -> None:
-    tables = cutoff.tables
-    rows = tables.enrolments.assign(course=course, today=cutoff.today).reset_index(
-        names="enrolment"
-    )
-    sites = tables.vle.merge(rows.drop_duplicates("course"), on=COURSE)
-    sites["activity"] = pd.Index(ACTIVITY_TYPES).get_indexer(sites["activity_type"])
-    database.register("sites", sites[["id_site", "course", "activity", "today"]].astype("int32"))
-    database.register("enrolments", rows[["enrolment", "course", "id_student"]].astype("int32"))
-    database.register("clicks", tables.clicks)
+def _day_totals(totals: pd.DataFrame, enrolments: pd.Index) -> pd.DataFrame:
+    days = totals.set_index("enrolment").astype(float).reindex(enrolments)
+    return days.fillna(dict.fromkeys(days.columns.difference(UNDEFINED_WITHOUT_CLICKS), 0))
 
 
 def _by_type(activities: pd.DataFrame, total: str, enrolments: pd.Index) -> pd.DataFrame:
@@ -72,8 +46,9 @@ def _by_type(activities: pd.DataFrame, total: str, enrolments: pd.Index) -> pd.D
     return pd.DataFrame(table, enrolments, ACTIVITY_TYPES)
 
 
-def _engagement(days: pd.DataFrame, sites: pd.DataFrame) -> pd.DataFrame:
-    return days[["clicks", "active_days", "first_day", "last_day", "clicks_before_course"]].assign(
+def _engagement(days: pd.DataFrame, sites: pd.DataFrame, before: pd.DataFrame) -> pd.DataFrame:
+    return days[["clicks", "active_days", "first_day", "last_day"]].assign(
+        clicks_before_course=before.sum(axis=1),
         sites_visited=sites["sites"],
         clicks_per_active_day=days["clicks"] / days["active_days"],
         busiest_day_clicks=days["busiest_day_clicks"],
