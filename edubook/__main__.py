@@ -1,0 +1,3 @@
+from edubook.cli import main
+
+main()

@@ -1,0 +1,62 @@
+"""What a cell can put on the page. None of it holds an address or a random id."""
+
+import io
+import textwrap
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from edubook.display import theme
+from edubook.display.numbers import figure
+
+_DOTS_PER_INCH = 160
+_TITLE_WIDTH = 68
+
+
+@dataclass(frozen=True, repr=False)
+class Html:
+    markup: str
+    summary: str = "table"
+
+    def _repr_html_(self) -> str:
+        return self.markup
+
+    def __repr__(self) -> str:
+        return f"<{self.summary}>"
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    png: bytes
+    alt: str
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, Any]]:
+        return self.png, {"alt": self.alt, "width": round(theme.WIDTH * 100)}
+
+    def __repr__(self) -> str:
+        return f"<Figure: {self.alt}>"
+
+
+def picture(drawing: Figure, title: str, alt: str) -> Picture:
+    """Finish a figure. Its title makes the point, and `alt` says what is drawn."""
+    stamp = f"[{theme.stamp()}] " if theme.stamp() else ""
+    drawing.suptitle(textwrap.fill(stamp + title, _TITLE_WIDTH), x=0.01, ha="left")
+    png = io.BytesIO()
+    drawing.savefig(png, format="png", dpi=_DOTS_PER_INCH, facecolor="white")
+    return Picture(png.getvalue(), f"{stamp}{title}. {alt}")
+
+
+def notice(text: str) -> Html:
+    title = '<p class="admonition-title">Not the published run</p>'
+    return Html(f'<div class="admonition warning">{title}<p>{escape(text)}</p></div>', text)
+
+
+def quote(digits: int = 3, /, **values: Any) -> None:
+    """Make values available to the prose as {glue:text}`name`, and figures as {glue}`name`."""
+    from myst_nb import glue
+
+    for name, value in values.items():
+        shown = value if isinstance(value, str | Html | Picture) else figure(value, digits)
+        glue(name, shown, display=False)

@@ -1,0 +1,127 @@
+"""The book's tables. Every text is escaped, and long tables fold away."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from numbers import Real
+from typing import Any
+
+import pandas as pd
+
+from edubook.claims.ledger import Assumption
+from edubook.claims.rule import Verdict
+from edubook.display import theme
+from edubook.display.numbers import capitalised, figure, span
+from edubook.display.page import Html
+from edubook.evaluation.metrics import metric_label
+
+_SIGNS = dict(zip(Verdict, "✓✗≈–", strict=True))
+_ROWS_BEFORE_FOLDING = 14
+
+
+def table(frame: pd.DataFrame, caption: str = "", *, digits: int = 3, fold: bool = False) -> Html:
+    """Any table. Its index shows unless it merely counts the rows."""
+    if frame.index.name or not pd.api.types.is_integer_dtype(frame.index):
+        frame = frame.reset_index(names=[name or " " for name in frame.index.names])
+    rows = [[_cell(value, digits) for value in row] for row in frame.itertuples(index=False)]
+    return grid([str(name) for name in frame.columns], rows, caption, fold=fold)
+
+
+def grid(
+    headings: Sequence[str], rows: Sequence[Sequence[str]], caption: str = "", *, fold: bool = False
+) -> Html:
+    """A table of cells that are HTML already."""
+    head = "".join(f'<th scope="col">{escape(capitalised(name))}</th>' for name in headings)
+    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>\n" for row in rows)
+    label = escape(" ".join(filter(None, [theme.stamp() and f"[{theme.stamp()}]", caption])))
+    markup = (
+        f'<div class="edubook-scroll" tabindex="0"><table class="edubook">'
+        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
+    if fold or len(rows) > _ROWS_BEFORE_FOLDING:
+        summary = f"<summary>{label or 'Table'} ({len(rows)} rows)</summary>"
+        return Html(f'<details class="edubook">{summary}{markup}</details>')
+    return Html(f'<p class="edubook-caption">{label}</p>{markup}' if label else markup)
+
+
+def stacked(main: str, beneath: str) -> str:
+    """A cell with a second line in small type."""
+    return escape(main) + (f"<small>{escape(beneath)}</small>" if beneath else "")
+
+
+def with_range(mean: float, low: float, high: float, digits: int = 3) -> str:
+    spread = "" if low == high else span(low, high, digits)
+    return f'<span class="number">{stacked(figure(mean, digits), spread)}</span>'
+
+
+def badge(verdict: str, count: int | None = None) -> str:
+    if not verdict:
+        return ""
+    text = verdict if count is None else f"{count} {verdict}"
+    sign = f'<span aria-hidden="true">{_SIGNS[Verdict(verdict)]}</span>'
+    return f'<span class="verdict {verdict.replace(" ", "-")}">{sign}&nbsp;{text}</span>'
+
+
+def score_table(
+    summary: pd.DataFrame,
+    caption: str = "",
+    *,
+    rows: str = "model",
+    columns: str = "metric",
+    digits: int = 3,
+    fold: bool = False,
+) -> Html:
+    """Means over their 95% ranges, from an experiment's or a run's `summary`."""
+    cells = {
+        (getattr(row, rows), getattr(row, columns)): with_range(row.mean, row.low, row.high, digits)
+        for row in summary.itertuples()
+    }
+    across = summary[columns].unique()
+    body = [
+        [escape(capitalised(metric_label(row))), *(cells.get((row, each), "") for each in across)]
+        for row in summary[rows].unique()
+    ]
+    return grid([rows, *map(metric_label, across)], body, caption, fold=fold)
+
+
+def verdict_table(
+    verdicts: pd.DataFrame, caption: str = "", *, matching: str = "", fold: bool = False
+) -> Html:
+    """Claims beside our figures. `matching` is a regular expression for their wording or source."""
+    chosen = verdicts[(verdicts["claim"] + " | " + verdicts["source"]).str.contains(matching)]
+    rows = [
+        [
+            stacked(capitalised(row.claim), f"{row.source}. {row.note}"),
+            f'<span class="number">{escape(_with_commas(row.claimed))}</span>',
+            with_range(row.reproduced, row.low, row.high, _digits_like(row.claimed)),
+            badge(row.verdict),
+        ]
+        for row in chosen.itertuples()
+    ]
+    return grid(["Claim", "Claimed", "Ours, 95% range", "Verdict"], rows, caption, fold=fold)
+
+
+def verdict_counts(verdicts: pd.DataFrame) -> Html:
+    counts = verdicts["verdict"].value_counts()
+    badges = [badge(verdict, counts[verdict]) for verdict in Verdict if verdict in counts]
+    return Html(f'<p class="tally">{" ".join(badges) or "No verdicts for this run."}</p>', "tally")
+
+
+def assumption_table(assumptions: Iterable[Assumption]) -> Html:
+    rows = [[escape(each.open), stacked(each.ours, each.why)] for each in assumptions]
+    return grid(["Left open", "Our choice, and why"], rows, "What we had to assume")
+
+
+def _cell(value: Any, digits: int) -> str:
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return f'<span class="number">{figure(value, digits)}</span>'  # type: ignore[arg-type]
+    return "" if value is None or value is pd.NA else escape(str(value))
+
+
+def _with_commas(claimed: str) -> str:
+    return f"{int(claimed):,}" if claimed.isdigit() else claimed.replace("-", "−")
+
+
+def _digits_like(claimed: str) -> int:
+    """One digit more than a short figure has, so that a near miss doesn't print as a match."""
+    decimals = len(claimed.partition(".")[2])
+    return 3 if not claimed else decimals + (decimals < 3)

@@ -1,0 +1,46 @@
+"""Ask a fitted classifier what it responds to."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from lime.lime_tabular import LimeTabularExplainer
+from numpy.typing import ArrayLike
+
+
+def partial_dependence(
+    model: Any, data: pd.DataFrame, feature: str, values: ArrayLike
+) -> pd.DataFrame:
+    """(values, classes): the mean probabilities when every row's `feature` is set to each value.
+
+    One call to the model covers all values, where scikit-learn's function makes one for each.
+    """
+    grid = pd.Index(values, name=feature)
+    copies = pd.concat([data] * len(grid), ignore_index=True)
+    probabilities = model.predict_proba(copies.assign(**{feature: grid.repeat(len(data))}))
+    means = probabilities.reshape(len(grid), len(data), -1).mean(axis=1)
+    return pd.DataFrame(means, grid, model.classes_)
+
+
+def lime_weights(
+    model: Any, background: pd.DataFrame, row: np.ndarray, label: Any, seeds: Iterable[int]
+) -> pd.DataFrame:
+    """(seeds, conditions): LIME's weights for one row's probability of `label`, largest first.
+
+    `model` takes arrays with the columns of `background`. A condition reads like `Age > 0.57`.
+    """
+    position = list(model.classes_).index(label)
+    runs = []
+    for seed in seeds:
+        # An explainer keeps its random state, so each seed needs a new one.
+        explainer = LimeTabularExplainer(
+            background.to_numpy(),
+            feature_names=list(background),
+            feature_selection="none",
+            random_state=seed,
+        )
+        explanation = explainer.explain_instance(row, model.predict_proba, [position])
+        runs.append(dict(explanation.as_list(position)))
+    weights = pd.DataFrame(runs)
+    return weights.iloc[:, np.argsort(-weights.mean().abs().to_numpy(), kind="stable")]

@@ -1,0 +1,185 @@
+"""Scores from out-of-fold predictions.
+
+A chapter scores tens of thousands of small splits, where scikit-learn's input checks would cost
+more than the fits. So each metric is a line of NumPy, and the tests hold it to scikit-learn's.
+With two classes the positive one is the later in sorted order: 1, or True.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+
+@dataclass
+class Outcome:
+    """One model's answers on one split; `classes` are those of the whole experiment."""
+
+    truth: np.ndarray
+    predicted: np.ndarray
+    classes: np.ndarray
+    confidence: np.ndarray | None = None  # (rows, classes)
+
+    @cached_property
+    def confusion(self) -> np.ndarray:
+        """(true class, predicted class) counts."""
+        count = len(self.classes)
+        true, said = (np.searchsorted(self.classes, side) for side in (self.truth, self.predicted))
+        return np.bincount(true * count + said, minlength=count**2).reshape(count, count)
+
+    @cached_property
+    def members(self) -> np.ndarray:
+        """(rows, classes): whether the row belongs to the class."""
+        return self.truth[:, None] == self.classes
+
+    @cached_property
+    def per_class(self) -> dict[str, np.ndarray]:
+        """A class that is never predicted has precision 0, as in scikit-learn."""
+        hits, true, said = self.confusion.diagonal(), self.confusion.sum(1), self.confusion.sum(0)
+        return {
+            "precision": hits / np.maximum(said, 1),
+            "recall": hits / np.maximum(true, 1),
+            "f1": 2 * hits / np.maximum(true + said, 1),
+            "jaccard": hits / np.maximum(true + said - hits, 1),
+        }
+
+    @property
+    def ranking(self) -> np.ndarray:
+        return np.full(self.members.shape, np.nan) if self.confidence is None else self.confidence
+
+    def binary(self, values: np.ndarray) -> np.ndarray:
+        if len(self.classes) != 2:
+            raise ValueError(f"This metric needs 2 classes, not {len(self.classes)}")
+        return values
+
+
+@dataclass(frozen=True)
+class Metric:
+    label: str
+    compute: Callable[[Outcome], float]
+    lower_is_better: bool = False
+    # An error is in the target's units, and a signed score is at most 1 and may be negative.
+    kind: Literal["proportion", "signed", "error"] = "proportion"
+
+
+def _auc(members: np.ndarray, confidence: np.ndarray) -> float:
+    """The chance that a member outranks a non-member, with ties counting half."""
+    inside, outside = confidence[members], np.sort(confidence[~members])
+    if not inside.size or not outside.size or np.isnan(confidence).any():
+        return np.nan
+    below = np.searchsorted(outside, inside, "left") + np.searchsorted(outside, inside, "right")
+    return below.mean() / 2 / outside.size
+
+
+def _macro_auc(o: Outcome) -> float:
+    columns = [1] if len(o.classes) == 2 else range(len(o.classes))
+    return float(np.mean([_auc(o.members[:, each], o.ranking[:, each]) for each in columns]))
+
+
+def _kappa(o: Outcome) -> float:
+    shares = o.confusion / o.confusion.sum()
+    chance = shares.sum(0) @ shares.sum(1)
+    return (shares.trace() - chance) / (1 - chance) if chance < 1 else np.nan
+
+
+def _error(o: Outcome) -> float:
+    return np.mean(o.truth != o.predicted)
+
+
+def _squared_error(o: Outcome) -> float:
+    return np.mean((o.truth - o.predicted) ** 2)
+
+
+def _brier(o: Outcome) -> float:
+    return np.mean((o.binary(o.members)[:, 1] - o.ranking[:, 1]) ** 2)
+
+
+def _balanced_accuracy(o: Outcome) -> float:
+    return o.per_class["recall"][o.confusion.sum(1) > 0].mean()
+
+
+def _averages(name: str, label: str) -> dict[str, Metric]:
+    def macro(o: Outcome) -> float:
+        return o.per_class[name][o.confusion.sum(0) + o.confusion.sum(1) > 0].mean()
+
+    def weighted(o: Outcome) -> float:
+        return np.average(o.per_class[name], weights=o.confusion.sum(1))
+
+    return {
+        name: Metric(label, lambda o: o.binary(o.per_class[name])[1]),
+        f"{name}_macro": Metric(f"macro {label}", macro),
+        f"{name}_weighted": Metric(f"weighted {label}", weighted),
+    }
+
+
+METRICS: dict[str, Metric] = {
+    "accuracy": Metric("accuracy", lambda o: 1 - _error(o)),
+    "balanced_accuracy": Metric("balanced accuracy", _balanced_accuracy),
+    "error": Metric("error rate", _error, True),
+    "hamming_loss": Metric("Hamming loss", _error, True),
+    "kappa": Metric("Cohen's kappa", _kappa, kind="signed"),
+    **_averages("precision", "precision"),
+    **_averages("recall", "recall"),
+    **_averages("f1", "F1"),
+    **_averages("jaccard", "Jaccard index"),
+    "sensitivity": Metric("sensitivity", lambda o: o.binary(o.per_class["recall"])[1]),
+    "specificity": Metric("specificity", lambda o: o.binary(o.per_class["recall"])[0]),
+    "auc": Metric("AUC", _macro_auc),
+    "auc_micro": Metric("micro-averaged AUC", lambda o: _auc(o.members.ravel(), o.ranking.ravel())),
+    "auc_labels": Metric("AUC of hard labels", _balanced_accuracy),
+    "brier": Metric("Brier score", _brier, True),
+    "brier_labels": Metric("Brier score of hard labels", _error, True),
+    "mae": Metric("MAE", lambda o: np.mean(np.abs(o.truth - o.predicted)), True, "error"),
+    "rmse": Metric("RMSE", lambda o: np.sqrt(_squared_error(o)), True, "error"),
+    "r2": Metric("R²", lambda o: 1 - _squared_error(o) / o.truth.var(), kind="signed"),
+}
+
+
+def metric_label(name: str) -> str:
+    """A metric's name in words. A chapter's own derived figures are named in words already."""
+    return METRICS[name].label if name in METRICS else name
+
+
+def score(
+    predictions: pd.DataFrame,
+    metrics: Sequence[str],
+    by: Sequence[str] = ("model", "repeat", "fold"),
+) -> pd.DataFrame:
+    """The columns `by`, then `metric, value`. Leave `fold` out of `by` to pool a repeat's folds."""
+    if unknown := set(metrics) - set(METRICS):
+        raise ValueError(f"Unknown metrics {sorted(unknown)}; choose from {sorted(METRICS)}")
+    rows = [
+        (*key, name, float(METRICS[name].compute(outcome)))
+        for key, outcome in outcomes(predictions, by).items()
+        for name in metrics
+    ]
+    return pd.DataFrame(rows, columns=[*by, "metric", "value"])
+
+
+def outcomes(predictions: pd.DataFrame, by: Sequence[str]) -> dict[tuple, Outcome]:
+    """Cut tidy predictions into one `Outcome` for each combination of `by`, in their order."""
+    truth, predicted = predictions["truth"].to_numpy(), predictions["predicted"].to_numpy()
+    classes = np.union1d(pd.unique(truth), pd.unique(predicted))
+    confidence = _confidence(predictions, classes)
+    groups = sorted(predictions.groupby(list(by)).indices.items(), key=lambda group: group[1][0])
+    return {
+        key if isinstance(key, tuple) else (key,): Outcome(
+            truth[rows], predicted[rows], classes, None if confidence is None else confidence[rows]
+        )
+        for key, rows in groups
+    }
+
+
+def _confidence(predictions: pd.DataFrame, classes: np.ndarray) -> np.ndarray | None:
+    """(rows, classes) probabilities; a model that has none is ranked by its decision values."""
+    if not any(name.startswith("p_") or name == "decision" for name in predictions):
+        return None
+    confidence = predictions.reindex(columns=[f"p_{label}" for label in classes])
+    if "decision" in predictions:
+        positive = expit(predictions["decision"])
+        confidence = confidence.fillna(dict(zip(confidence, (1 - positive, positive), strict=True)))
+    return confidence.to_numpy(dtype=float)

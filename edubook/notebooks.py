@@ -1,0 +1,82 @@
+"""Notebooks are generated from their `.py` sources, and never the other way."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import jupytext
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbformat import NotebookNode
+
+from edubook.errors import EdubookError
+
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+
+class _ThisInterpreter(AsyncKernelManager):
+    """Ignores installed kernels, whose `python3` may be another environment."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **settings)
+
+
+def from_source(source: Path) -> NotebookNode:
+    notebook = jupytext.read(source, fmt="py:percent")
+    notebook.metadata = NotebookNode(kernelspec=KERNEL, language_info={"name": "python"})
+    notebook.nbformat_minor = 5
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"  # stable, so that a republished notebook differs little
+    return notebook
+
+
+def execute(source: Path, parameters: dict[str, Any], output: Path) -> None:
+    """Run the source through papermill. Progress and warnings go to the terminal, not the file."""
+    nbformat.write(from_source(source), output)
+    try:
+        executed = papermill.execute_notebook(
+            output,
+            output,
+            parameters,
+            progress_bar=False,
+            request_save_on_cell_execute=False,
+            stderr_file=sys.stderr,
+            kernel_manager_class=_ThisInterpreter,
+            extra_arguments=["--IPKernelApp.log_level=CRITICAL"],  # it logs its own shutdown
+        )
+    except papermill.PapermillExecutionError as error:
+        if error.ename == EdubookError.__name__:
+            raise EdubookError(error.evalue) from None
+        raise
+    nbformat.write(_tidied(executed), output)
+
+
+def _tidied(notebook: NotebookNode) -> NotebookNode:
+    """Without timestamps, paths and stderr."""
+    notebook.metadata.pop("papermill", None)
+    for cell in notebook.cells:
+        for key in ("papermill", "execution"):
+            cell.metadata.pop(key, None)
+        if not cell.metadata.get("tags"):
+            cell.metadata.pop("tags", None)
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+    return notebook
+
+
+def with_new_prose(source: Path, published: Path) -> NotebookNode:
+    """The source's cells, with the published outputs. Its code must be the published code."""
+    notebook, old = from_source(source), nbformat.read(published, as_version=4)
+    new_code, old_code = (
+        [cell for cell in each.cells if cell.cell_type == "code"] for each in (notebook, old)
+    )
+    if [cell.source for cell in new_code] != [cell.source for cell in old_code]:
+        raise EdubookError(
+            f"The code in {source.name} differs from the published run. Publish without --text."
+        )
+    for new_cell, old_cell in zip(new_code, old_code, strict=True):
+        new_cell.outputs, new_cell.execution_count = old_cell.outputs, old_cell.execution_count
+    notebook.metadata = old.metadata
+    return notebook

@@ -1,0 +1,52 @@
+"""The result files of a run: `scores.csv`, `verdicts.csv` and `run.json`."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from edubook.errors import EdubookError
+
+FORMAT = 1
+FILES = ("scores.csv", "verdicts.csv", "run.json")
+SCORE_TYPES = {
+    "experiment": "str",
+    "model": "str",
+    "repeat": "int64",
+    "fold": "Int64",  # empty for a figure derived from a whole repeat
+    "metric": "str",
+    "value": "float64",
+}
+
+
+@dataclass(frozen=True)
+class Results:
+    scores: pd.DataFrame
+    verdicts: pd.DataFrame
+    run: dict[str, Any]
+
+    def write(self, folder: Path) -> None:
+        for name, table in (("scores.csv", self.scores), ("verdicts.csv", self.verdicts)):
+            table.to_csv(folder / name, index=False, float_format="%.7g", lineterminator="\n")
+        details = json.dumps({"format": FORMAT} | self.run, indent=2)
+        (folder / "run.json").write_text(details + "\n", "utf-8")
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        """`claimed` stays text, which keeps its printed precision."""
+        try:
+            run = json.loads((folder / "run.json").read_bytes())
+            if run["format"] > FORMAT:
+                raise EdubookError(f"The results in {folder} need a newer edubook.")
+            verdicts = _read_table(folder / "verdicts.csv", ["reproduced", "low", "high"])
+            scores = _read_table(folder / "scores.csv", ["repeat", "fold", "value"])
+            return cls(scores.astype(SCORE_TYPES), verdicts, run)
+        except (OSError, ValueError, KeyError) as error:
+            raise EdubookError(f"Cannot read the results in {folder}: {error}") from error
+
+
+def _read_table(file: Path, numbers: list[str]) -> pd.DataFrame:
+    table = pd.read_csv(file, dtype=str, keep_default_na=False)
+    return table.assign(**{name: table[name].replace("", None).astype(float) for name in numbers})
