@@ -48,15 +48,18 @@ class Oulad(Tables):
         A mark is seen `mark_delay` days after its work came in.
         """
         cutoff = Cutoff(self, day, share, mark_delay)
-        groups = {
-            "identifiers": self.enrolments[COURSE].astype("category"),
-            "learner": learner_features(cutoff),
+        numbers = {
             "course": course_features(cutoff),
             **click_features(cutoff),
             **history_features(cutoff),
             **coursework_features(cutoff),
         }
-        groups = {name: _with_float_numbers(columns) for name, columns in groups.items()}
+        groups = {
+            "identifiers": self.enrolments[COURSE].astype("category"),
+            "learner": learner_features(cutoff),
+            # One number type, so that a column's type does not depend on whether it has gaps.
+            **{name: columns.astype(float) for name, columns in numbers.items()},
+        }
         return Snapshot(groups, cutoff.today, cutoff.registered & ~cutoff.unregistered)
 
     @cached_property
@@ -91,9 +94,3 @@ def load(simulated: bool = False) -> Oulad:
 def simulate(students: int = 800, seed: int = 0) -> Oulad:
     """Made-up students on 12 presentations, whose diligence shows in clicks, marks and results."""
     return Oulad(**simulate_tables(students, seed))
-
-
-def _with_float_numbers(columns: pd.DataFrame) -> pd.DataFrame:
-    """One number type, so that a column's type does not depend on whether it has gaps."""
-    numbers = columns.select_dtypes(exclude="category").columns
-    return columns.astype(dict.fromkeys(numbers, float))

@@ -23,8 +23,8 @@ def learner_features(cutoff: Cutoff) -> pd.DataFrame:
     learner = records[DEMOGRAPHICS].replace({"imd_band": {"10-20": "10-20%"}}).astype("category")
     return learner.assign(
         highest_education=learner["highest_education"].cat.set_categories(EDUCATION),
-        num_of_prev_attempts=records["num_of_prev_attempts"],
-        studied_credits=records["studied_credits"],
+        num_of_prev_attempts=records["num_of_prev_attempts"].astype(float),
+        studied_credits=records["studied_credits"].astype(float),
         date_registration=records["date_registration"].where(cutoff.registered),
     )
 

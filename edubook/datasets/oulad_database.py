@@ -11,7 +11,7 @@ import pyarrow.dataset
 from edubook.datasets.oulad_cutoff import Cutoff
 from edubook.datasets.oulad_tables import ACTIVITY_TYPES, COURSE
 from edubook.errors import EdubookError
-from edubook.folders import staged
+from edubook.folders import cache_folder, staged
 
 TOTALS = ["by_activity", "by_enrolment", "by_course", "by_site_type"]
 TOTALS_SQL = Path(__file__).with_name("oulad_totals.sql")
@@ -31,8 +31,10 @@ SUMMARIES = {
     """,
     "first_visits": """
         SELECT enrolment, id_site, first_day
-        FROM (SELECT id_student, id_site, min(date) AS first_day FROM clicks GROUP BY ALL)
-        JOIN sites USING (id_site)
+        FROM (
+            SELECT course, id_student, id_site, min(date) AS first_day
+            FROM clicks JOIN sites USING (id_site) GROUP BY ALL
+        )
         JOIN enrolments USING (course, id_student)
     """,
 }
@@ -46,9 +48,14 @@ def total_clicks(cutoff: Cutoff, course: pd.Series) -> dict[str, pd.DataFrame]:
     ):
         database.execute("SET enable_progress_bar = false; SET preserve_insertion_order = false")
         _add_keys(database, cutoff, course)
-        _add_log(database, cutoff.tables.clicks)
-        database.execute(TOTALS_SQL.read_text(encoding="utf-8"))
-        return {name: database.table(name).df() for name in TOTALS}
+        try:
+            _add_log(database, cutoff.tables.clicks)
+            database.execute(TOTALS_SQL.read_text(encoding="utf-8"))
+            return {name: database.table(name).df() for name in TOTALS}
+        except (duckdb.IOException, duckdb.InvalidInputException) as error:
+            remedy = f"Delete the folder {cache_folder() / 'oulad'}, and it will be made again."
+            cause = str(error).splitlines()[0]
+            raise EdubookError(f"Cannot use the cached click log ({cause}). {remedy}") from error
 
 
 def _add_keys(database: duckdb.DuckDBPyConnection, cutoff: Cutoff, course: pd.Series) -> None:

@@ -15,6 +15,7 @@ import pyarrow.dataset
 import pyarrow.parquet
 
 from edubook.datasets import sources
+from edubook.errors import EdubookError
 from edubook.folders import cache_folder, staged
 
 COURSE = ["code_module", "code_presentation"]
@@ -75,13 +76,13 @@ class Tables:
 def read_tables() -> dict[str, Any]:
     """The real tables, under the names of `Tables`."""
     small = {name: pd.read_csv(sources.read("oulad", file)) for name, file in SMALL_TABLES.items()}
-    return {**small, "clicks": pyarrow.dataset.dataset(_click_log())}
+    return {**small, "clicks": pyarrow.dataset.dataset(_click_log(), CLICK_SCHEMA)}
 
 
 def write_click_log(blocks: Iterator[bytes], destination: Path) -> None:
     """Convert CSV blocks to Parquet in constant memory, writing one while the next is read."""
     with (
-        pyarrow.parquet.ParquetWriter(destination, CLICK_SCHEMA, write_page_checksum=True) as file,
+        pyarrow.parquet.ParquetWriter(destination, CLICK_SCHEMA) as file,
         ThreadPoolExecutor(1) as worker,
     ):
         pending = worker.submit(_append, file, next(blocks), header_rows=1)
@@ -107,7 +108,10 @@ def _click_log() -> Path:
     identity = (sources.record_use("oulad", CLICK_LOG), status.st_size, status.st_mtime_ns)
     stamp = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
     parquet = cache_folder() / "oulad" / f"clicks-{stamp}.parquet"
-    if not parquet.exists():
-        with staged(parquet) as draft:
-            write_click_log(sources.verified_blocks("oulad", CLICK_LOG, copy), draft)
+    try:
+        if not parquet.exists():
+            with staged(parquet) as draft:
+                write_click_log(sources.verified_blocks("oulad", CLICK_LOG, copy), draft)
+    except OSError as error:
+        raise EdubookError(f"Cannot save the click log as {parquet}: {error}") from error
     return parquet

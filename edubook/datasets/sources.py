@@ -70,7 +70,7 @@ def verified_blocks(name: str, table: str, copy: Copy) -> Iterator[bytes]:
     try:
         yield from _matching_blocks(copy, download.checksums[table])
     except (*UNREADABLE, ValueError) as error:
-        problem = f"{copy} is damaged ({_reason(error)})."
+        problem = f"{copy} is damaged or unreadable ({_reason(error)})."
         remedy = f"Move {copy.path.name} away and run `edubook data fetch {name}`."
         raise EdubookError(f"{problem} {remedy} {_by_hand(name, download)}") from error
 
