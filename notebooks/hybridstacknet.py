@@ -100,12 +100,11 @@ plot_diagram(
 pupils = pe.load(simulated=run.simulated)
 data = pupils.drop(columns=["ID", "Performance"])
 target = pupils["Performance"].str.removesuffix(" Performer")
-attendance, overall, motivation = (
-    "Attendance_Rate",
-    "Overall_PE_Performance_Score",
-    "Motivation_Level",
+attendance, overall = "Attendance_Rate", "Overall_PE_Performance_Score"
+motivation, order = "Motivation_Level", ["Low", "Average", "High"]
+plot_classes(
+    data[[attendance, overall]], target, order, "Two columns already pull the classes apart"
 )
-plot_classes(data, target, attendance, overall, "Two columns already pull the classes apart")
 
 # %% tags=["remove-cell"]
 quote(rare=(target == "High").sum(), youngest=data["Age"].min(), oldest=data["Age"].max())
@@ -174,14 +173,9 @@ study = HybridStackNet(NestedSearch(preprocessing, bases | rivals), variants=var
 splits = run.repeated(StratifiedKFold(5, shuffle=True), repeats, quick=5, smoke=1)
 eight = ["accuracy", "f1_weighted", "auc", "precision_weighted", "recall_weighted"]
 eight += ["jaccard_weighted", "kappa", "hamming_loss"]
+models, keep = {"HybridStackNet": study} | yardsticks(), {"HybridStackNet": keep_first_folds}
 described = run.evaluate(
-    "as described",
-    {"HybridStackNet": study} | yardsticks(),
-    data,
-    target,
-    splits,
-    metrics=[*eight, "auc_micro"],
-    inspect={"HybridStackNet": keep_first_folds},
+    "as described", models, data, target, splits, metrics=[*eight, "auc_micro"], inspect=keep
 )
 score_table(described.summary.query("metric in @eight[:3]"), "Means, over their 95% ranges")
 
@@ -214,12 +208,8 @@ verdict_table(
 # %%
 others = [*bases, *rivals, *variants]
 leads = pd.DataFrame([described.compare("HybridStackNet", m, "accuracy") for m in others], others)
-plot_ranges(
-    leads.sort_values("mean"),
-    "The stack's lead over each other model",
-    "Lead in accuracy",
-    zero=True,
-)
+title = "The stack is ahead of the SVM, KNN and MLP, and of no tree-based model"
+plot_ranges(leads.sort_values("mean"), title, "The stack's lead in accuracy", zero=True)
 
 # %% [markdown]
 # READING
@@ -229,7 +219,6 @@ plot_ranges(
 # %%
 counts = confusion_counts(described.predictions)
 five = ["HybridStackNet", "Random forest", "Decision tree", "SVM", "KNN"]
-order = ["Low", "Average", "High"]
 matrices = {model: counts.loc[model].groupby("truth").mean().loc[order, order] for model in five}
 plot_confusions(matrices, "Pupils in an average test fold: the rare class is the hard one")
 
@@ -263,27 +252,32 @@ fits = [kept for kept in described.inspections["HybridStackNet"] if kept]
 importances = pd.DataFrame(model.importances() for model, _ in fits)
 importances = importances.reindex(columns=data.columns).fillna(0)
 top_ten = column_ranges(importances).nlargest(10, "mean")
-plot_ranges(top_ten, "Three features stand far above the rest", "Share of the forest's importance")
+plot_ranges(top_ten, "Three features lead the ranking", "Share of the forest's importance")
 
 # %% tags=["remove-cell"]
 leading = [attendance, overall, motivation]
 flat = ["Improvement_Rate", "Speed_Agility_Score", "Health_Fitness_Knowledge_Score"]
 rest = [*flat, "Flexibility_Score", "BMI", "Endurance_Score", "Skills_Score"]
-ranks = importances.rank(axis=1, ascending=False)
-findings = dict(importances[leading + rest]) | {
-    "top three": ranks[leading].max(axis=1) == 3,
-    "top three in order": (ranks[leading] == [1, 2, 3]).all(axis=1),
-    "attendance above a quarter": importances[attendance] > 0.25,
-    "rest of the top ten": ranks[rest].max(axis=1) == 10,
-}
-for name, values in findings.items():
-    run.record("importance", "Random forest", name, values)
+selectors = pd.DataFrame(
+    [model.search_.steps_[-1].estimator_.feature_importances_ for model, _ in fits],
+    columns=data.columns,
+)
+for source, shares in {"Random forest": importances, "Selecting forest": selectors}.items():
+    ranks = shares.rank(axis=1, ascending=False)
+    findings = dict(shares[leading + rest]) | {
+        "top three": ranks[leading].max(axis=1) == 3,
+        "top three in order": (ranks[leading] == [1, 2, 3]).all(axis=1),
+        "attendance above a quarter": shares[attendance] > 0.25,
+        "rest of the top ten": ranks[rest].max(axis=1) == 10,
+    }
+    for name, values in findings.items():
+        run.record("importance", source, name, values)
 
 # %% [markdown]
 # Next, **partial dependence**: give every test pupil the same value of one feature, and average
 # the predicted probabilities. We draw the paper's six features, in their own units.
 
-# %%
+# %% tags=["hide-input"]
 grids = {name: np.linspace(*data[name].quantile([0.02, 0.98]), 25) for name in leading[:2] + flat}
 grids[motivation] = ["High", "Low", "Medium"]  # in the order of their codes
 dependence = {
@@ -324,36 +318,32 @@ run.record("dependence", "High", "falls over the codes", (np.diff(by_code["High"
 # fits a linear model to the stack's answers. The scatter is random, so we ask with ten seeds about
 # the test pupils of whom the first model is surest. The conditions are in z-scores.
 
-
 # %%
-def explain_surest(model, test, label, seeds):
+model, test = fits[0]
+rows, chances = model.search_.prepare(test.data), model.predict_proba(test.data)
+seeds = range(seed, seed + run.sized(10, smoke=1))
+weights = {}
+for label in ("Low", "High"):
     code = list(model.classes_).index(label)
-    surest = model.search_.prepare(test.data)[model.predict_proba(test.data)[:, code].argmax()]
-    return lime_weights(model.stack_.learner, model.search_.table_, surest, code, seeds)
+    surest = rows[chances[:, code].argmax()]
+    weights[label] = lime_weights(model.stack_.learner, model.search_.table_, surest, code, seeds)
 
-
-lime_seeds = range(seed, seed + run.sized(10, smoke=1))
-weights = {label: explain_surest(*fits[0], label, lime_seeds) for label in ("High", "Low")}
 cases = {f"Why {label}?": column_ranges(each).head(6) for label, each in weights.items()}
-plot_local_weights(cases, "LIME's leading reasons are steady, and the small ones are noise")
+plot_local_weights(cases, "LIME is clear about the Low performer, and vague about the High one")
 
 # %% tags=["remove-cell"]
-for label in weights:
-    leaders = [" ".join(explain_surest(*fit, label, [seed]).columns[:2]) for fit in fits]
-    agrees = [attendance in pair and overall in pair for pair in leaders]
-    run.record("LIME", label, "led by attendance and score", agrees)
 prepared = [model.search_.table_.reindex(columns=[attendance, overall]) for model, _ in fits]
 for name in (attendance, overall):
     for edge, share in {"lower": 0.25, "middle": 0.5, "upper": 0.75}.items():
         run.record("LIME", name, edge, [rows[name].quantile(share) for rows in prepared])
-places = pd.concat(weights).abs().rank(axis=1, ascending=False)
-distinct = {n: (places <= n).groupby(level=0).any().sum(axis=1).max() for n in (3, 6)}
-quote(lime_top_three=distinct[3], lime_top_six=distinct[6])
+for label, each in weights.items():
+    is_leading = each.abs().rank(axis=1, ascending=False) <= 3
+    quote(**{f"lime_{label.lower()}": is_leading.any().sum()})
 
 # %% [markdown]
-# Over the ten seeds, {glue:text}`lime_top_three` different conditions take a pupil's first three
-# places, but up to {glue:text}`lime_top_six` take the first six. One run of LIME can be trusted for
-# its largest weights only.
+# Over the ten seeds, {glue:text}`lime_low` different conditions take the Low performer's first three
+# places, and {glue:text}`lime_high` take the High performer's. One run of LIME can be trusted only
+# for weights that stand well clear of the rest.
 #
 # ## Do they mean what they seem to?
 #
@@ -412,7 +402,7 @@ plot_ladder(
 # %%
 printed = {name: run.ledger.printed("as described", "HybridStackNet", name) for name in eight}
 diagonal = [run.ledger.printed("confusion", "HybridStackNet", f"{c} called {c}") for c in order]
-sizes = target.value_counts()[order].tolist() if not run.simulated else [245, 243, 12]
+sizes = [245, 243, 12]  # the classes of the real file
 checks = [
     arithmetic.whole_rows(printed["accuracy"], rows=500, folds=5),
     arithmetic.hamming_agrees(printed["accuracy"], printed["hamming_loss"]),

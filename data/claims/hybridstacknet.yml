@@ -23,7 +23,7 @@ claims:
     score: as described / HybridStackNet / {metric}
     readings:
       stacking on hard labels: as described / Stack on hard labels / {metric}
-      no SMOTE, and every feature tried at each split: no SMOTE / HybridStackNet / {metric}
+      no SMOTE, with greedy trees: no SMOTE / HybridStackNet / {metric}
 
   - says: "{model}: {metric}"
     source: Model performance comparison
@@ -110,18 +110,26 @@ claims:
   - says: Attendance, overall score and motivation are the three most important features
     source: Feature importance analysis
     holds: importance / Random forest / top three
+    readings:
+      the forest that selects features, before SMOTE: importance / Selecting forest / top three
   - says: Attendance is first, overall score second and motivation third
     source: Feature importance analysis
     holds: importance / Random forest / top three in order
+    readings:
+      the forest that selects features, before SMOTE: importance / Selecting forest / top three in order
   - says: The importance of attendance is above 0.25
     source: Feature importance analysis
     holds: importance / Random forest / attendance above a quarter
+    readings:
+      the forest that selects features, before SMOTE: importance / Selecting forest / attendance above a quarter
   - says: Importance of {feature}
     source: Feature importance analysis
     each:
       feature: [Overall_PE_Performance_Score, Motivation_Level]
     claimed: ["0.20", "0.17"]
     score: importance / Random forest / {feature}
+    readings:
+      the forest that selects features, before SMOTE: importance / Selecting forest / {feature}
     margin: &approximate {value: 0.02, why: the paper gives it as approximate.}
   - says: Importance of {feature}
     source: Feature importance analysis
@@ -129,11 +137,15 @@ claims:
       feature: [Speed_Agility_Score, Improvement_Rate, Flexibility_Score]
     claimed: "0.045"
     score: importance / Random forest / {feature}
+    readings:
+      the forest that selects features, before SMOTE: importance / Selecting forest / {feature}
     margin: *approximate
     note: The paper says 0.04 to 0.05, and this is the middle.
   - says: Speed, improvement, flexibility, knowledge, BMI, endurance and skills complete the top ten
     source: Feature importance analysis
     holds: importance / Random forest / rest of the top ten
+    readings:
+      the forest that selects features, before SMOTE: importance / Selecting forest / rest of the top ten
 
   - says: The chance of {label} changes most sharply at this z-score of {feature}
     source: Partial dependence analysis
@@ -159,12 +171,6 @@ claims:
     source: Partial dependence analysis
     holds: dependence / High / falls over the codes
 
-  - says: Attendance and overall score lead LIME's explanation of a {label} performer
-    source: LIME-based local explanations
-    each:
-      label: [High, Low]
-    holds: LIME / {label} / led by attendance and score
-    note: We explain the test pupil of whom the model is surest, since the paper's is not named.
   - says: LIME's {edge} quartile of {feature}, as a z-score
     source: LIME-based local explanations
     each:
@@ -175,7 +181,7 @@ claims:
       - [null, "0.53", "1.50"]
     score: LIME / {feature} / {edge}
     margin: {value: 0.1, why: "it is a bin's edge, given for scale."}
-  - says: LIME's weights, from -0.0043 to +0.0047, and its other conditions
+  - says: LIME's weights, from -0.0043 to +0.0047, their order, and its other conditions
     source: LIME-based local explanations
     untestable: They belong to two particular pupils, whom the text does not identify.
   - says: The standard deviations, the tuned settings, and the other cells of Tables 3 to 7

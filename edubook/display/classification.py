@@ -1,6 +1,6 @@
 """Figures of a classifier's data, mistakes and ROC curves."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import ceil
 
 import pandas as pd
@@ -11,10 +11,11 @@ from edubook.display.numbers import words
 from edubook.display.page import Picture, picture
 
 
-def plot_classes(data: pd.DataFrame, target: pd.Series, x: str, y: str, title: str) -> Picture:
+def plot_classes(data: pd.DataFrame, target: pd.Series, order: Sequence, title: str) -> Picture:
     """Smoothed outlines of where each class lies in two columns. No single row is drawn."""
     drawing, axes = theme.canvas(4.2)
-    for number, label in enumerate(sorted(target.unique())):
+    x, y = data.columns
+    for number, label in enumerate(order):
         style, own = theme.line_style(number), data[target == label]
         outline = {"color": style["color"], "linestyles": [style["linestyle"]]}
         sns.kdeplot(own, x=x, y=y, levels=[0.15, 0.55], cut=2, ax=axes, **outline)

@@ -1,5 +1,6 @@
 """Box-and-arrow diagrams of models, protocols and small trees."""
 
+import textwrap
 from collections.abc import Sequence
 from itertools import pairwise, product
 from typing import Any
@@ -63,7 +64,9 @@ def plot_rule(tree: Any, title: str) -> Picture:
 
 def _question(feature: str, threshold: float) -> str:
     column, is_dummy, level = words(feature).partition("=")
-    return f"{column}\nis {level}?" if is_dummy else f"{column}\nover {threshold:.1f}?"
+    return textwrap.fill(
+        f"{column} is {level}?" if is_dummy else f"{column} over {threshold:.1f}?", 17
+    )
 
 
 def _blank(rows: int) -> tuple[Any, Axes]:
