@@ -2,6 +2,7 @@
 
 import hashlib
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
@@ -46,7 +47,10 @@ def total_clicks(cutoff: Cutoff, course: pd.Series) -> dict[str, pd.DataFrame]:
         tempfile.TemporaryDirectory() as spill,
         duckdb.connect(config={"memory_limit": MEMORY_LIMIT, "temp_directory": spill}) as database,
     ):
-        database.execute("SET enable_progress_bar = false; SET preserve_insertion_order = false")
+        database.execute("SET preserve_insertion_order = false")
+        # In a notebook without ipywidgets the bar is off already, and DuckDB rejects the setting.
+        with suppress(duckdb.InvalidInputException):
+            database.execute("SET enable_progress_bar = false")
         _add_keys(database, cutoff, course)
         try:
             _add_log(database, cutoff.tables.clicks)
