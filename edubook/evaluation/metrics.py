@@ -12,7 +12,6 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 
 @dataclass
@@ -22,7 +21,8 @@ class Outcome:
     truth: np.ndarray
     predicted: np.ndarray
     classes: np.ndarray
-    confidence: np.ndarray | None = None  # (rows, classes)
+    probabilities: np.ndarray  # (rows, classes), or (rows, 0) when no model has any
+    margins: np.ndarray  # (rows, 1), NaN unless the model has these in place of probabilities
 
     @cached_property
     def confusion(self) -> np.ndarray:
@@ -49,7 +49,10 @@ class Outcome:
 
     @property
     def ranking(self) -> np.ndarray:
-        return np.full(self.members.shape, np.nan) if self.confidence is None else self.confidence
+        """(rows, classes): whatever orders the rows by how likely each class is."""
+        if self.probabilities.size and np.isnan(self.margins).all():
+            return self.probabilities
+        return self.margins * np.resize([-1, 1], len(self.classes))
 
     def binary(self, values: np.ndarray) -> np.ndarray:
         if len(self.classes) != 2:
@@ -95,7 +98,9 @@ def _squared_error(o: Outcome) -> float:
 
 
 def _brier(o: Outcome) -> float:
-    return np.mean((o.binary(o.members)[:, 1] - o.ranking[:, 1]) ** 2)
+    if not o.probabilities.size:
+        return np.nan
+    return np.mean((o.binary(o.members)[:, 1] - o.probabilities[:, 1]) ** 2)
 
 
 def _balanced_accuracy(o: Outcome) -> float:
@@ -164,22 +169,17 @@ def outcomes(predictions: pd.DataFrame, by: Sequence[str]) -> dict[tuple, Outcom
     """Cut tidy predictions into one `Outcome` for each combination of `by`, in their order."""
     truth, predicted = predictions["truth"].to_numpy(), predictions["predicted"].to_numpy()
     classes = np.union1d(pd.unique(truth), pd.unique(predicted))
-    confidence = _confidence(predictions, classes)
+    columns = [f"p_{label}" for label in classes] if _has_probabilities(predictions) else []
+    probabilities = predictions.reindex(columns=columns).to_numpy(dtype=float)
+    margins = predictions.reindex(columns=["decision"]).to_numpy(dtype=float)
     groups = sorted(predictions.groupby(list(by)).indices.items(), key=lambda group: group[1][0])
     return {
         key if isinstance(key, tuple) else (key,): Outcome(
-            truth[rows], predicted[rows], classes, None if confidence is None else confidence[rows]
+            truth[rows], predicted[rows], classes, probabilities[rows], margins[rows]
         )
         for key, rows in groups
     }
 
 
-def _confidence(predictions: pd.DataFrame, classes: np.ndarray) -> np.ndarray | None:
-    """(rows, classes) probabilities; a model that has none is ranked by its decision values."""
-    if not any(name.startswith("p_") or name == "decision" for name in predictions):
-        return None
-    confidence = predictions.reindex(columns=[f"p_{label}" for label in classes])
-    if "decision" in predictions:
-        positive = expit(predictions["decision"])
-        confidence = confidence.fillna(dict(zip(confidence, (1 - positive, positive), strict=True)))
-    return confidence.to_numpy(dtype=float)
+def _has_probabilities(predictions: pd.DataFrame) -> bool:
+    return any(name.startswith("p_") for name in predictions)

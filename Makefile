@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TORCH := $(shell grep '^torch==' requirements.lock | cut -d' ' -f1)
+
+.PHONY: book test lint lock install
+
+book: install
+	$(BIN)/edubook build
+
+test: install
+	$(BIN)/pytest -n auto --dist loadgroup
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+install: .venv/installed
+
+# On Linux, PyPI's torch brings gigabytes of CUDA, so a CPU build goes in first.
+.venv/installed: requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit(f"edubook needs Python 3.11 or later, not {sys.version.split()[0]}. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+ifeq ($(shell uname),Linux)
+	$(BIN)/pip install --quiet --no-deps '$(TORCH)+cpu' 2>/dev/null || \
+	$(BIN)/pip install --quiet --no-deps '$(TORCH)+cpu' --index-url https://download.pytorch.org/whl/cpu
+endif
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[test]'
+	touch $@
+
+# Pins what is installed now. To upgrade a package, install it into .venv first.
+lock:
+	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock

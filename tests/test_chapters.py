@@ -1,0 +1,145 @@
+"""Every chapter runs at smoke scale, repeats itself exactly, and obeys its parameters."""
+
+import re
+from types import SimpleNamespace
+
+import nbformat
+import pandas as pd
+import pytest
+from commands import edubook, python, succeeded
+from matplotlib.figure import Figure
+
+from edubook.chapters import Chapter, all_chapters, published_chapters
+from edubook.claims.ledger import load_ledger
+from edubook.display import page, theme
+from edubook.evaluation.splits import Repeated
+from edubook.notebooks import from_source
+from edubook.results import Results
+
+# Where half the default won't do. None marks a parameter that the chapter's own tests cover.
+OTHER_VALUES = {"seed": 7, "kept_features": 5, "course": "mat"}
+SCORE = ["experiment", "model", "repeat", "fold", "metric"]
+
+
+def case(chapter, *more):
+    group = pytest.mark.xdist_group(chapter.name)
+    return pytest.param(chapter.name, *more, id="-".join([chapter.name, *more]), marks=group)
+
+
+every_chapter = pytest.mark.parametrize("name", [case(each) for each in all_chapters()])
+every_published = pytest.mark.parametrize("name", [each.name for each in published_chapters()])
+
+
+@pytest.fixture(scope="module")
+def smoke(tmp_path_factory):
+    """Runs a chapter through the command line, once."""
+    out, runs = tmp_path_factory.mktemp("runs"), {}
+
+    def run(name):
+        if name not in runs:
+            done = succeeded(edubook("run", name, "--scale", "smoke", "--out", out))
+            runs[name] = SimpleNamespace(done=done, folder=out / name)
+        return runs[name]
+
+    return run
+
+
+@every_chapter
+def test_a_smoke_run_says_that_it_is_simulated_and_judges_nothing(smoke, name):
+    run = smoke(name)
+    results = Results.read(run.folder)
+    assert run.done.stderr == ""
+    assert "Simulated data" in run.done.stdout
+    assert "[Simulated data]" in (run.folder / f"{name}.ipynb").read_text("utf-8")
+    assert set(results.verdicts["verdict"]) <= {""}
+    assert results.run["data"] == {}
+    assert not results.scores.duplicated(SCORE).any()
+    predicted = set(pd.read_parquet(run.folder / "predictions.parquet")["experiment"])
+    assert predicted == set(results.scores.dropna(subset="fold")["experiment"])
+
+
+@every_chapter
+def test_nbval_reproduces_the_smoke_run_strictly_from_an_empty_cache(smoke, name, tmp_path):
+    notebook = smoke(name).folder / f"{name}.ipynb"
+    nbval = ["-m", "pytest", "--nbval", "--nbval-current-env", "-q", notebook]
+    assert " passed" in succeeded(python(*nbval, cwd=tmp_path, EDUBOOK_CACHE=tmp_path)).stdout
+
+
+@pytest.fixture
+def cells_with(monkeypatch):
+    """Yields a chapter's `Run` after each cell. Figures aren't drawn, which saves most of the time."""
+    monkeypatch.setattr(Figure, "savefig", lambda *_, **__: None)
+    monkeypatch.setattr(page, "quote", lambda *_, **__: None)
+
+    def execute(name, **parameters):
+        names = {"__name__": "__main__"}
+        for cell in from_source(Chapter(name).source).cells:
+            if cell.cell_type == "code":
+                exec(cell.source, names)
+                if "parameters" in cell.metadata.get("tags", []):
+                    names |= {"scale": "smoke"} | parameters
+                if "run" in names:
+                    yield names["run"]
+
+    yield execute
+    theme.use()
+
+
+@pytest.mark.parametrize(
+    ("name", "parameter"),
+    [
+        case(chapter, parameter)
+        for chapter in all_chapters()
+        for parameter in chapter.parameters
+        if parameter not in ("scale", "repeats", "device") and OTHER_VALUES.get(parameter, True)
+    ],
+)
+def test_a_parameter_changes_the_scores(smoke, cells_with, name, parameter):
+    default = Chapter(name).parameters[parameter].default
+    value = OTHER_VALUES.get(parameter) or type(default)(default / 2)
+    before = Results.read(smoke(name).folder).scores.dropna(subset="fold")
+    for run in cells_with(name, **{parameter: value}):
+        both = before.merge(run.scores, on=SCORE)
+        if ((both["value_x"] - both["value_y"]).abs() > 1e-4).any():
+            assert run.parameters[parameter] == value
+            return
+    pytest.fail(f"{parameter}={value!r} changed no score")
+
+
+@every_chapter
+def test_repeats_reaches_the_splits(cells_with, name, monkeypatch):
+    def stop(splits, *_):
+        raise InterruptedError(splits.repeats)
+
+    monkeypatch.setattr(Repeated, "split", stop)
+    with pytest.raises(InterruptedError, match=r"^37$"):
+        list(cells_with(name, repeats=37))
+
+
+@pytest.mark.parametrize("name", [c.name for c in all_chapters() if "device" in c.parameters])
+def test_device_reaches_the_networks(cells_with, name):
+    with pytest.raises(Exception, match="abacus"):
+        list(cells_with(name, device="abacus"))
+
+
+@every_published
+def test_the_published_notebook_is_its_source(name):
+    chapter = Chapter(name)
+    published, source = nbformat.read(chapter.notebook, 4), from_source(chapter.source)
+
+    def cells(notebook):
+        return [(c.cell_type, c.source, c.metadata.get("tags", [])) for c in notebook.cells]
+
+    assert cells(published) == cells(source)
+
+
+@every_published
+def test_the_published_run_is_complete_and_holds_no_path_or_stderr(name):
+    chapter, ledger = Chapter(name), load_ledger(name)
+    results = Results.read(chapter.results)
+    assert results.run["parameters"] == {k: v.default for k, v in chapter.parameters.items()}
+    assert list(results.verdicts["claim"]) == [c.says for c in (ledger.claims if ledger else [])]
+    assert all(results.verdicts["verdict"])
+    for file in [chapter.notebook, *chapter.results.iterdir()]:
+        leaks = r'(?<![\w+/])/(home|root|tmp|Users|work)/|site-packages|"stderr"'
+        assert not re.search(leaks, file.read_text("utf-8")), file.name

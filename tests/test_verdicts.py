@@ -1,0 +1,203 @@
+from math import nan
+
+import pandas as pd
+import pytest
+from pydantic import ValidationError
+
+from edubook.claims import rule
+from edubook.claims.drift import match_scores
+from edubook.claims.ledger import Ledger
+from edubook.claims.verdicts import Evidence, Standing, judge
+from edubook.errors import EdubookError
+from edubook.evaluation.statistics import Range
+from edubook.results import SCORE_TYPES
+
+YES, NO, UNSURE, UNTESTABLE = "reproduced", "not reproduced", "inconclusive", "not testable"
+
+
+@pytest.mark.parametrize(
+    ("claimed", "ours", "margin", "verdict"),
+    [
+        (0.992, (0.982, 0.981, 0.983), 0.01, YES),  # exactly one margin from the mean
+        (0.905, (0.90, 0.70, 1.10), 0.01, YES),  # near the mean, however wide the range
+        (0.925, (0.90, 0.87, 0.93), 0.01, YES),  # inside a range of exactly three margins
+        (0.925, (0.90, 0.869, 0.931), 0.01, UNSURE),  # inside a wider one
+        (0.93, (0.90, 0.88, 0.92), 0.01, UNSURE),  # outside, by exactly a margin
+        (0.87, (0.90, 0.88, 0.92), 0.01, UNSURE),
+        (0.931, (0.90, 0.88, 0.92), 0.01, NO),
+        (0.869, (0.90, 0.88, 0.92), 0.01, NO),
+        (0.905, (0.90, nan, nan), 0.01, YES),  # too few repeats for a range
+        (0.5, (0.90, nan, nan), 0.01, UNSURE),
+        (24153, (24153, 24153, 24153), 0, YES),
+        (24153, (24154, 24154, 24154), 0, NO),
+    ],
+)
+def test_a_number(claimed, ours, margin, verdict):
+    assert rule.judge_number(claimed, Range(*ours), margin) == verdict
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "verdict"),
+    [
+        (0.1, 2, YES),
+        (-2, -0.1, NO),
+        (-1, 1, UNSURE),
+        (0, 1, UNSURE),
+        (0, 0, UNSURE),
+        (nan, nan, UNSURE),
+    ],
+)
+def test_an_advantage(low, high, verdict):
+    assert rule.judge_advantage(low, high) == verdict
+
+
+@pytest.mark.parametrize(
+    ("share", "verdict"),
+    [(1, YES), (16 / 20, YES), (0.79, UNSURE), (0.21, UNSURE), (4 / 20, NO), (0, NO)],
+)
+def test_an_outcome(share, verdict):
+    assert rule.judge_agreement(share) == verdict
+
+
+def scores(values):
+    rows = [
+        (*key.split(" / ")[:2], repeat, 0, key.split(" / ")[2], value)
+        for key, repeats in values.items()
+        for repeat, value in enumerate(repeats)
+    ]
+    return pd.DataFrame(rows, columns=list(SCORE_TYPES)).astype(SCORE_TYPES)
+
+
+SCORES = scores(
+    {
+        "e / A / accuracy": [0.900, 0.901, 0.902],
+        "e / B / accuracy": [0.800, 0.802, 0.801],
+        "e / C / accuracy": [0.990, 0.992, 0.991],
+        "e / D / accuracy": [0.890, 0.881, 0.887],
+        "e / A / mae": [10.0, 10.01, 10.02],
+        "e / B / mae": [11.0, 11.02, 11.01],
+        "e / A / count": [48.0, 48.0, 48.0],
+        "e / A / agrees": [1, 1, 1, 1, 0],
+        "e / A / rows": [1234],
+        "e / A / auc": [0.9, nan, 0.9],
+    }
+)
+A, B, C, D = (f"e / {model} / accuracy" for model in "ABCD")
+
+
+def ledger(*claims, **fields):
+    return Ledger.model_validate(
+        {
+            "paper": {"name": "n", "title": "t", "venue": "v"},
+            "headline": "it",
+            "corrected": {"says": "s", "score": A, "baseline": B},
+            "claims": [{"says": "it", "source": "Table 1"} | claim for claim in claims],
+            "assumptions": [],
+        }
+        | fields
+    )
+
+
+def judged(claim, standing=None, overlap=0.25, **fields):
+    evidence = Evidence(SCORES, {"e": overlap})
+    return judge(ledger(claim, **fields), evidence, standing or Standing()).iloc[0]
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict", "note"),
+    [
+        ({"score": A, "claimed": "90.5%"}, YES, ""),
+        ({"score": A, "claimed": "0.99"}, NO, "Ours is lower"),
+        ({"score": A, "claimed": "0.80"}, NO, "Ours is higher"),
+        (
+            {"score": A, "claimed": "0.99", "readings": {"b": B, "c": C}},
+            NO,
+            "reaches it: c (0.991)",
+        ),
+        ({"score": A, "minus": B, "claimed": "0.10"}, YES, ""),
+        ({"score": A, "minus": B, "claimed": "2%"}, NO, "higher"),
+        ({"score": "e / A / mae", "claimed": "10.2"}, YES, ""),
+        ({"score": "e / A / mae", "claimed": "10.3"}, NO, "lower"),
+        ({"score": "e / B / mae", "minus": "e / A / mae", "claimed": "1.2"}, YES, ""),
+        ({"score": "e / A / count", "claimed": "48.8", "out_of": 100}, YES, ""),
+        ({"score": "e / A / count", "claimed": "49.2", "out_of": 100}, NO, "lower"),
+        ({"score": "e / A / rows", "claimed": "1,234", "margin": "exact"}, YES, ""),
+        ({"score": "e / A / rows", "claimed": "1,235", "margin": "exact"}, NO, "lower"),
+        ({"score": A, "claimed": "0.8", "margin": {"value": 0.2, "why": "Rough."}}, YES, "Rough."),
+        ({"score": "e / A / auc", "claimed": "0.9"}, UNSURE, "no score"),
+        ({"score": A, "beats": B}, YES, "over B"),
+        ({"score": A, "beats": [B, C]}, NO, "over C"),
+        ({"score": "e / A / mae", "beats": "e / B / mae"}, YES, ""),
+        ({"holds": "e / A / agrees"}, YES, "4 of 5"),
+        ({"untestable": "Their hardware."}, UNTESTABLE, "Their hardware."),
+    ],
+)
+def test_each_kind_of_claim(claim, verdict, note):
+    row = judged(claim)
+    assert row["verdict"] == verdict
+    assert note in row["note"]
+
+
+def test_overlapping_splits_weaken_a_comparison():
+    claim = {"score": A, "beats": D}
+    assert [judged(claim, overlap=ratio)["verdict"] for ratio in (0, 1)] == [YES, UNSURE]
+
+
+def test_a_stand_in_never_counts_as_reproduced():
+    row = judged({"score": A, "beats": B}, stand_in="We lack the data.")
+    assert row["verdict"] == UNTESTABLE
+    assert "it holds" in row["note"]
+
+
+def test_a_changed_protocol_keeps_the_figures_and_gives_no_verdict():
+    row = judged({"score": A, "claimed": "90.10%"}, Standing("Changed.", judged=False))
+    assert row[["claimed", "verdict", "note"]].tolist() == ["0.9010", "", "Changed."]
+    assert row["reproduced"] == pytest.approx(0.901)
+
+
+def test_a_score_that_the_run_lacks_is_named():
+    with pytest.raises(EdubookError, match="e / Z / accuracy"):
+        judged({"score": "e / Z / accuracy", "claimed": "0.9"})
+
+
+def test_a_table_expands_to_its_printed_cells():
+    table = {
+        "says": "{model}: {metric}",
+        "each": {"model": ["A", "B"], "metric": ["accuracy", "mae"]},
+        "claimed": [["0.90", None], ["0.80", "11.0"]],
+        "score": "e / {model} / {metric}",
+    }
+    expanded = ledger(table, headline="A: accuracy")
+    assert [claim.says for claim in expanded.claims] == ["A: accuracy", "B: accuracy", "B: MAE"]
+    assert expanded.printed("e", "B", "mae") == "11.0"
+
+
+@pytest.mark.parametrize(
+    "claims",
+    [
+        [{"score": A, "claimed": 0.990}],
+        [{"score": A}],
+        [{"score": A, "claimed": "1", "untestable": "Both."}],
+        [{"score": A, "claimed": "1", "margins": "exact"}],
+        [{"untestable": "Twice."}, {"untestable": "Twice."}],
+        [{"says": "not the headline", "untestable": "."}],
+    ],
+)
+def test_an_unclear_ledger_is_refused(claims):
+    with pytest.raises(ValidationError):
+        ledger(*claims)
+
+
+@pytest.mark.parametrize(
+    ("rerun", "drifted"),
+    [
+        ({A: [0.909], "e / A / mae": [10.19]}, [False, False]),
+        ({A: [0.911], "e / A / mae": [10.21]}, [True, True]),
+        ({A: [nan], "e / A / mae": [10.0]}, [True, False]),
+        ({A: [0.9]}, [False, True]),  # a score has gone missing
+        ({"renamed / A / accuracy": [0.9]}, [True]),
+    ],
+)
+def test_drift_is_judged_split_by_split(rerun, drifted):
+    published = scores({A: [0.9, 0.5], "e / A / mae": [10.0, 5.0]})
+    assert match_scores(published, scores(rerun))["drifted"].tolist() == drifted
