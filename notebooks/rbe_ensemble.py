@@ -1,0 +1,514 @@
+# %% [markdown]
+# # The RBE ensemble: are six models better than one?
+#
+# Gonzales and colleagues {cite}`rbe_ensemble` average three classical models and three networks to
+# predict which Peruvian pupils will pass, and report that the average beats each of the six, on
+# every metric and significantly. READING
+#
+# ```{important}
+# We don't have the paper's transcripts, so this chapter runs its whole method on
+# {term}`stand-in data`: real Portuguese pupils, marked on the same scale. What we find is evidence
+# about the method, and cannot confirm or refute the paper. Every verdict is *not testable*, with
+# the stand-in's outcome in its note.
+# ```
+#
+# {glue}`headline`
+
+# %% tags=["parameters"]
+scale = "paper"  # paper, quick or smoke
+seed = 0  # decides every split and every model's random draws
+repeats = 500  # random splits in each of the three scenarios
+device = "cpu"  # where the networks train
+course = "por"  # the stand-in's course: por (Portuguese) or mat (mathematics)
+data_path = ""  # your own transcripts, one row a pupil, as CSV, xlsx or Parquet
+target_column = "G3"  # the final result: a mark out of 20, 0 and 1, or Pass and Fail
+
+# %% tags=["hide-input"]
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedShuffleSplit
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
+
+from edubook.claims import arithmetic
+from edubook.datasets import transcripts, uci_student
+from edubook.datasets.table import require_columns
+from edubook.display import theme
+from edubook.display.diagram import plot_diagram
+from edubook.display.page import quote
+from edubook.display.ranges import plot_ladder, plot_ranges
+from edubook.display.rbe_ensemble import plot_p_values, plot_scenarios, plot_shares
+from edubook.display.tables import assumption_table, score_table, table, verdict_table
+from edubook.evaluation import diebold_mariano as dm
+from edubook.evaluation.metrics import metric_label
+from edubook.evaluation.statistics import corrected_t_test
+from edubook.models.baselines import yardsticks
+from edubook.models.rbe_ensemble import MEMBERS, NETWORKS, PAPER_WEIGHTS, RBEEnsemble, choices
+from edubook.models.rbe_ensemble_preparation import Preparation
+from edubook.models.rbe_ensemble_selection import CorrelationFilter, RecursiveElimination
+from edubook.run import Run
+
+source = {"course": course, "data_path": data_path, "target_column": target_column}
+run = Run("rbe_ensemble", scale=scale, seed=seed, repeats=repeats, device=device, **source)
+if data_path:
+    theme.use("Your data")
+run.banner()
+
+# %% [markdown]
+# ## The paper's idea
+#
+# RBE is *regular basic education*, Peru's school system. The paper has the marks of 3,247 pupils
+# from 11 schools, and asks who will pass. Different kinds of model make different mistakes, it
+# reasons, so a vote among them should make fewer.
+
+# %% tags=["remove-input"]
+plot_diagram(
+    [
+        ["A pupil's marks and background"],
+        ["Fill gaps, unify spellings, standardise"],
+        ["Filter by correlation, then eliminate recursively"],
+        ["Logistic\nregression", "Linear\nSVM", "Random\nforest", "AlexNet", "GRU", "BiGRU"],
+        ["Weighted mean: pass or fail"],
+    ],
+    "Six models vote on the selected features",
+)
+
+# %% [markdown]
+# Each member $m$ gives a probability of passing, and the ensemble takes their weighted mean:
+#
+# $$
+# \hat p(\mathbf x) = \sum_{m=1}^{6} w_m\, \hat p_m(\mathbf x), \qquad \sum_m w_m = 1
+# $$
+#
+# The three networks were made for other kinds of data, so each reads a pupil's row as a short
+# sequence, one column a step. AlexNet slides five layers of small filters along it, and ends in
+# three dense layers. A **gated recurrent unit** (GRU) carries a state $\mathbf h$ from step to
+# step, and a learnt gate $\mathbf z$ decides how much of it to keep and how much to replace with a
+# candidate $\mathbf n$:
+#
+# $$
+# \mathbf h_t = \mathbf z_t \odot \mathbf h_{t-1} + (1 - \mathbf z_t) \odot \mathbf n_t
+# $$
+#
+# The BiGRU is two of these, one of which reads the row backwards.
+#
+# ## The data
+#
+# Our [stand-in](../book/datasets.md) has the pupils of two secondary schools, with their
+# background, their number of past `failures`, and three marks out of 20: `G1` and `G2` for the
+# first two periods, and the final `G3`. As in the paper, 11 is a pass.
+
+# %%
+if data_path:
+    pupils = transcripts.load(data_path, target_column)
+else:
+    pupils = uci_student.load(course, simulated=run.simulated)
+require_columns(pupils, [target_column])
+data, target = pupils.drop(columns=target_column), transcripts.passed(pupils[target_column])
+
+# %% tags=["hide-input"]
+numbers = data.select_dtypes("number")
+run.require(not numbers.empty, "The table needs a column of numbers, such as an earlier mark.")
+strongest = numbers.loc[:, numbers.nunique() > 1].corrwith(target).abs().idxmax()
+bands = pd.cut(data[strongest].round(), [-np.inf, 8, 9, 10, 11, 12, np.inf])
+bands = bands.cat.rename_categories(["8 or less", "9", "10", "11", "12", "13 or more"])
+rates = target.groupby(bands).agg(["mean", "size"]).query("size >= 5")
+rates.index = [f"{strongest} {band} ({size} pupils)" for band, size in rates["size"].items()]
+plot_shares(rates["mean"], "Only pupils near the pass mark are in doubt", "Share who pass")
+
+# %% tags=["remove-cell"]
+marks = [name for name in ("G1", "G2") if name in data]
+quote(pupils=len(data), pass_share=f"{target.mean():.0%}", raw_columns=data.shape[1])
+quote(marks_r=data.reindex(columns=["G1", "G2"]).corr().iloc[0, 1])
+
+# %% [markdown]
+# Of the {glue:text}`pupils` pupils, {glue:text}`pass_share` pass. The second period's mark all but
+# settles it for most of them, which leaves the models a narrow band to disagree about.
+#
+# ## The model
+#
+# `Preparation` fills gaps with the mean or the mode, joins spellings such as *Female* and *F*, and
+# turns every column into {term}`z-scores <z-score>`. Selection then has two stages. A filter drops
+# the columns that barely correlate with passing, or that repeat a stronger column. **Recursive
+# elimination** fits a logistic regression, drops its weakest column and starts again, and keeps as
+# many columns as cross-validate best.
+
+# %%
+selection = [CorrelationFilter(weak=0.1, redundant=0.85), RecursiveElimination(folds=5)]
+ensemble = RBEEnsemble(
+    weights=PAPER_WEIGHTS,
+    trees=run.sized(100, smoke=5),
+    epochs=run.sized(50, smoke=2),
+    device=device,
+    report_parts=True,
+)
+method = {"Ensemble": make_pipeline(Preparation(), *selection, ensemble)}
+
+# %% [markdown]
+# Every step learns from the training rows alone. With `report_parts`, one fit also scores the six
+# members and two other ways to weight them. The text that we had gives no network sizes, so ours
+# are small, and are listed with the other assumptions at the end.
+#
+# ## Do the numbers come back?
+#
+# The text that we had lacks the paper's tables, so it gives no scores to match. It does make claims
+# of order, trend and significance, from three scenarios: train on 50%, 75% or 90% of the pupils,
+# test on the rest, and repeat with {glue:text}`repeats` random splits.
+
+# %%
+metrics = ["accuracy", "sensitivity", "specificity", "precision", "f1", "auc", "brier", "error"]
+scenarios = {}
+for name, test_share in {"50/50": 0.5, "75/25": 0.25, "90/10": 0.1}.items():
+    splitter = StratifiedShuffleSplit(1, test_size=test_share)
+    splits = run.repeated(splitter, repeats, quick=25, smoke=3)
+    scenarios[name] = run.evaluate(
+        name, method, data, target, splits, metrics=[*metrics, "brier_labels"], inspect=choices
+    )
+
+# %% tags=["hide-input"]
+seven, middle = [*MEMBERS, "Ensemble"], scenarios["75/25"]
+plot_scenarios(run.summary, list(scenarios), seven, metrics, "The seven models score much alike")
+
+# %% [markdown]
+# Sensitivity is the share of passing pupils who are called a pass, and specificity the share of
+# failing pupils who are caught. The Brier score is the mean squared error of the probabilities, so
+# lower is better. The paper's equation puts hard labels in their place, which makes it the error
+# rate over again.
+
+# %% tags=["hide-input"]
+main = ["accuracy", "auc", "brier"]
+score_table(middle.summary.query("metric in @main"), "75/25: means, over one run's 95% range")
+
+# %% tags=["remove-input"]
+everything = pd.concat(each.summary for each in scenarios.values())
+everything["score"] = everything["model"] + ": " + everything["metric"].map(metric_label)
+score_table(everything, "Every score in every scenario", rows="score", columns="experiment")
+
+# %% [markdown]
+# READING
+#
+# ### Is the ensemble best, and significantly?
+#
+# The paper answers with the **Diebold–Mariano test**. For two models, take the difference $d_i$
+# between their squared errors on each of $n$ cases, and divide its mean by its standard error:
+#
+# $$
+# \text{DM} = \frac{\bar d}{\sqrt{\operatorname{var}(d) / n}}
+# $$
+#
+# The test was made for forecasts over time, and the text doesn't say what its cases are here. They
+# could be the test pupils of one run, or the runs themselves. We try both, beside the
+# {term}`corrected resampled t-test`, which allows for the runs sharing their pupils.
+
+# %%
+errors = dm.squared_errors(middle.predictions)
+matrices = dm.p_value_matrices(errors, seven, middle.test_to_train)
+ways = [dm.ONE_RUN, dm.OVER_RUNS, dm.CORRECTED]
+plot_p_values({way: matrices[way] for way in ways}, "The same errors, and three sets of p-values")
+
+# %% tags=["remove-input"]
+p_values = {}
+for name, scenario in scenarios.items():
+    for kind, column in {"probabilities": "p_1", "labels": "predicted"}.items():
+        own = dm.squared_errors(scenario.predictions, column)
+        gaps = np.array([own["Ensemble"] - own[member] for member in MEMBERS])
+        for cases, gap in {"on one run's": gaps, "over runs'": gaps.mean(axis=2)}.items():
+            wins = (dm.diebold_mariano(gap) < 0.05) & (gap.mean(axis=-1) < 0)
+            run.record(name, "Ensemble", f"significant {cases} {kind}", wins.all(axis=0))
+    own = dm.p_value_matrices(
+        dm.squared_errors(scenario.predictions), seven, scenario.test_to_train
+    )
+    for first, second in combinations(reversed(seven), 2):
+        p_values[f"{name}: {first} and {second}"] = [own[way].loc[first, second] for way in ways]
+table(pd.DataFrame(p_values, ways).T.rename_axis("Pair"), "The p-values of all three scenarios")
+
+# %% [markdown]
+# READING
+#
+# Which answer should we believe? We can test the tests. Simulate a school in which two marks bear
+# equally on passing, and give each mark to one of two models. Neither model is better, so a sound
+# test should find a difference in 5% of such schools.
+
+# %%
+schools = run.sized(1000, smoke=20)
+alarms = dm.false_alarms(schools, pupils=649, runs=500, test_share=0.25, seed=seed).mean()
+title = "In simulated schools, counting the runs as evidence finds differences that aren't there"
+plot_shares(alarms, title, "Share of schools with p < 0.05; the dashes mark 5%", mark=0.05)
+
+# %% [markdown]
+# READING
+#
+# ### Do the weights matter?
+#
+# The paper's weights were chosen for its own pupils. We also learn weights in each run, as the
+# mixture with the lowest Brier score on a held-out fifth of the training rows.
+
+# %%
+chosen = pd.DataFrame(middle.inspections["Ensemble"])
+learnt = pd.DataFrame(chosen["weights"].tolist(), columns=MEMBERS)
+weights = {"The paper's": PAPER_WEIGHTS, "Learnt, on average": learnt.mean()}
+weights["Share of runs at zero"] = (learnt == 0).mean()
+table(pd.DataFrame(weights).rename_axis("Member"), "The members' weights", digits=2)
+
+# %% [markdown]
+# READING
+#
+# ### Which features are kept, and does selection lose anything?
+
+# %%
+kept = chosen["kept"].explode().value_counts() / len(chosen)
+plot_shares(kept.head(8), "Selection always keeps one mark, and little else", "Share of runs kept")
+
+# %% tags=["remove-cell"]
+for ranking in ("by elimination", "by correlation"):
+    orders = chosen[ranking]
+    after = [next((name for name in order if name not in marks), "") for order in orders]
+    run.record("importance", ranking, "a mark comes first", orders.str[0].isin(marks))
+    run.record("importance", ranking, "failures come next", np.equal(after, "failures"))
+counts = chosen["kept"].str.len()
+quote(
+    0,
+    encoded=len(chosen["by correlation"][0]),
+    filtered=chosen["by elimination"].str.len().median(),
+    kept_median=counts.median(),
+    kept_least=counts.min(),
+    kept_most=counts.max(),
+)
+epochs = pd.DataFrame(chosen["epochs"].tolist(), columns=NETWORKS)
+quote(
+    kept_sets=chosen["kept"].map(tuple).nunique(),
+    first_mark_passes=f"{np.mean([('G1' in order) for order in chosen['by elimination']]):.0%}",
+    ran_out=f"{(epochs == ensemble.epochs).to_numpy().mean():.0%}",
+)
+
+# %% [markdown]
+# READING
+#
+# To see what selection costs, we train on every column for the first {glue:text}`rung_runs` splits
+# of 75/25.
+
+# %%
+splits = run.repeated(
+    StratifiedShuffleSplit(1, test_size=0.25), min(repeats, 50), quick=25, smoke=3
+)
+scored = {"metrics": ["accuracy", "specificity", "f1", "auc"]}
+unselected = {"Ensemble": make_pipeline(Preparation(), ensemble)}
+full = run.evaluate("all features", unselected, data, target, splits, **scored)
+reduced = run.evaluate(
+    "selected features",
+    method | yardsticks(),
+    data,
+    target,
+    splits,
+    inspect={"Ensemble": choices},
+    **scored,
+)
+
+# %% tags=["hide-input"]
+gains = (reduced.by_split("accuracy") - full.by_split("accuracy"))[seven]
+gains = pd.DataFrame([corrected_t_test(gains[model], full.test_to_train) for model in seven], seven)
+run.record("selection", "Ensemble", "no significant loss", not gains.loc["Ensemble", "high"] < 0)
+plot_ranges(gains, "Selection costs no accuracy", "Selected minus all features", zero=True)
+
+# %% [markdown]
+# READING
+#
+# ## Do they mean what they seem to?
+#
+# The paper's label comes from pupils' academic results, and its predictors are marks. The text
+# doesn't say whether they are the same marks. So our {term}`ladder` starts one rung above the
+# {term}`primary reading`, with the final mark among the predictors, and then steps back through the
+# school year.
+
+# %%
+tables = {"with the final mark": pupils}
+if marks == ["G1", "G2"]:
+    tables |= {"first mark only": data.drop(columns="G2"), "no marks": data.drop(columns=marks)}
+for rung, known in tables.items():
+    run.evaluate(rung, method | yardsticks(), known, target, splits, **scored)
+
+# %% tags=["remove-input"]
+rungs = {
+    "With the final mark": "with the final mark",
+    "Two earlier marks (primary)": "selected features",
+    "The first period's mark": "first mark only",
+    "No marks": "no marks",
+}
+summary = run.summary
+rungs = {label: name for label, name in rungs.items() if name in summary["experiment"].values}
+shown = ["Ensemble", "Logistic regression", "LightGBM", "Do nothing"]
+plot_ladder(summary, rungs, shown, "accuracy", "What is known matters far more than the model")
+
+# %% [markdown]
+# READING
+#
+# ## Do the paper's numbers agree with each other?
+#
+# With no scores in our text, there is little [arithmetic](../book/arithmetic.md) to do.
+
+# %%
+table(arithmetic.as_table([arithmetic.weights_sum_to_one([f"{w:.4f}" for w in PAPER_WEIGHTS])]))
+
+# %% [markdown]
+# READING
+#
+# ## Every claim, and what we had to assume
+
+# %% tags=["remove-input"]
+verdicts = run.finish().verdicts
+outcomes = verdicts["note"].str.extract(r"On the stand-in: ([a-z ]+)\.")[0].str.capitalize()
+table(outcomes.value_counts().rename_axis("On the stand-in").to_frame("Claims"))
+
+# %% tags=["remove-input"]
+verdict_table(verdicts, "Every claim")
+
+# %% tags=["remove-input"]
+assumption_table(run.ledger.assumptions)
+
+# %% tags=["remove-cell"]
+means = summary.set_index(["experiment", "model", "metric"])["mean"]
+quoted = {
+    "ensemble": ("75/25", "Ensemble", "accuracy"),
+    "logistic": ("75/25", "Logistic regression", "accuracy"),
+    "svm": ("75/25", "SVM", "accuracy"),
+    "forest": ("75/25", "Random forest", "accuracy"),
+    "equal": ("75/25", "Equal weights", "accuracy"),
+    "learnt": ("75/25", "Learnt weights", "accuracy"),
+    "half": ("50/50", "Ensemble", "accuracy"),
+    "most": ("90/10", "Ensemble", "accuracy"),
+    "full": ("all features", "Ensemble", "accuracy"),
+    "selected": ("selected features", "Ensemble", "accuracy"),
+    "final": ("with the final mark", "Ensemble", "accuracy"),
+    "first": ("first mark only", "Ensemble", "accuracy"),
+    "no_marks": ("no marks", "Ensemble", "accuracy"),
+    "nothing": ("selected features", "Do nothing", "accuracy"),
+}
+shares = {
+    "caught": ("selected features", "Ensemble", "specificity"),
+    "caught_no_marks": ("no marks", "Ensemble", "specificity"),
+    "all_six": ("75/25", "Ensemble", "significant on one run's probabilities"),
+    "failures_by_elimination": ("importance", "by elimination", "failures come next"),
+    "failures_by_correlation": ("importance", "by correlation", "failures come next"),
+}
+quote(**{name: means.get(key, np.nan) for name, key in quoted.items()})
+quote(**{name: f"{means.get(key, np.nan):.0%}" for name, key in shares.items()})
+leads = pd.DataFrame([middle.compare("Ensemble", each, "accuracy") for each in MEMBERS], MEMBERS)
+quote(
+    repeats=len(middle.splits),
+    rung_runs=len(full.splits),
+    schools=schools,
+    tested=len(middle.splits[0].test),
+    least_lead=leads["mean"].min(),
+    most_lead=leads["mean"].max(),
+    headline=plot_ranges(
+        leads,
+        "The paper claims a lead over every member; here each range includes zero",
+        "The ensemble's lead in accuracy at 75/25",
+        zero=True,
+    ),
+)
+quote(
+    **{
+        name: f"{alarms[way]:.1%}"
+        for name, way in {
+            "alarm_one": dm.ONE_RUN,
+            "alarm_runs": dm.OVER_RUNS,
+            "alarm_pooled": dm.POOLED,
+            "alarm_corrected": dm.CORRECTED,
+        }.items()
+    }
+)
+
+# %% [markdown]
+# ## What to take away
+#
+# READING
+#
+# ## Exercises
+#
+# ```{exercise}
+# :label: rbe-stump
+# How far does a single question get you? Score a decision tree of depth one on the 75/25 splits.
+# ```
+#
+# ```{solution-start} rbe-stump
+# :class: dropdown
+# ```
+
+# %%
+stump = make_pipeline(Preparation(), DecisionTreeClassifier(max_depth=1))
+one_question = run.evaluate("stump", {"One question": stump}, data, target, middle.splits)
+both = pd.concat([one_question.summary, middle.summary.query("model == 'Ensemble'")])
+score_table(both.query("metric == 'accuracy'"))
+
+# %% [markdown]
+# READING
+#
+# ```{solution-end}
+# ```
+#
+# ```{exercise}
+# :label: rbe-runs
+# Would fewer runs make the test over runs safe? Repeat the simulation with 5, 50 and 500 runs.
+# ```
+#
+# ```{solution-start} rbe-runs
+# :class: dropdown
+# ```
+
+# %%
+by_runs = {
+    f"{n} runs": dm.false_alarms(schools // 4, 649, n, seed=seed).mean() for n in (5, 50, 500)
+}
+table(pd.DataFrame(by_runs).loc[ways[1:]], "False alarms in simulated schools", digits=2)
+
+# %% [markdown]
+# READING
+#
+# ```{solution-end}
+# ```
+#
+# ```{exercise}
+# :label: rbe-selection
+# Suppose that the features had been selected once, on all pupils, before any split. How much would
+# that flatter a logistic regression? Try it again after adding 200 columns of pure noise.
+# ```
+#
+# ```{solution-start} rbe-selection
+# :class: dropdown
+# ```
+
+# %%
+noise = pd.DataFrame(np.random.default_rng(seed).normal(size=(len(data), 200))).add_prefix("noise ")
+steps = [Preparation(), CorrelationFilter(), RecursiveElimination(random_state=seed)]
+inside, outside = make_pipeline(*steps, LogisticRegression()), LogisticRegression()
+results = []
+for name, known in {"real columns": data, "with noise": data.join(noise)}.items():
+    early = make_pipeline(*steps).fit_transform(known, target)
+    results += [
+        run.evaluate(name, {"Inside each split": inside}, known, target, splits).summary,
+        run.evaluate(name, {"Before the split": outside}, early, target, splits).summary,
+    ]
+score_table(pd.concat(results), "Accuracy, by where selection is done", columns="experiment")
+
+# %% [markdown]
+# READING
+#
+# ```{solution-end}
+# ```
+#
+# ## Rerun it
+#
+# On the mathematics course, or on transcripts of your own with one row a pupil:
+#
+# ```console
+# $ edubook run rbe_ensemble --scale quick -p course mat
+# $ edubook run rbe_ensemble --scale quick -p data_path transcripts.xlsx -p target_column result
+# ```
+#
+# The result may be a mark out of 20, 0 and 1, or Pass and Fail. Every other column is a predictor,
+# except dates and text with over 50 different values, such as names. The ladder's two lower rungs
+# run if the earlier marks are named `G1` and `G2`.
