@@ -7,7 +7,6 @@ weights. The defaults are the paper's Table 3. Scale the columns first.
 import math
 from collections.abc import Callable
 from itertools import pairwise
-from numbers import Integral
 from typing import ClassVar
 
 import numpy as np
@@ -84,7 +83,7 @@ class _PaperNetwork(NetworkClassifier):
         super()._check_settings()
         for name in ("filters", "units", "dense_units", "hidden"):
             value = getattr(self, name, ())
-            if not all(isinstance(size, Integral) and size > 0 for size in np.ravel(value)):
+            if not all(isinstance(size, np.integer) and size > 0 for size in np.ravel(value)):
                 raise ValueError(f"{name} must be whole and at least 1, not {value!r}.")
 
 
