@@ -24,6 +24,7 @@ data_path = ""  # your own transcripts, one row a pupil, as CSV, xlsx or Parquet
 target_column = "G3"  # the final result: a mark out of 20, 0 and 1, or Pass and Fail
 
 # %% tags=["hide-input"]
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -107,7 +108,8 @@ if data_path:
 else:
     pupils = uci_student.load(course, simulated=run.simulated)
 require_columns(pupils, [target_column])
-data, target = pupils.drop(columns=target_column), transcripts.passed(pupils[target_column])
+data = pupils.drop(columns=target_column)
+target = transcripts.passed(pupils[target_column])
 
 # %% tags=["hide-input"]
 numbers = data.select_dtypes("number")
@@ -116,7 +118,7 @@ strongest = numbers.loc[:, numbers.nunique() > 1].corrwith(target).abs().idxmax(
 bands = pd.cut(data[strongest].round(), [-np.inf, 8, 9, 10, 11, 12, np.inf])
 bands = bands.cat.rename_categories(["8 or less", "9", "10", "11", "12", "13 or more"])
 rates = target.groupby(bands).agg(["mean", "size"]).query("size >= 5")
-rates.index = [f"{strongest} {band} ({size} pupils)" for band, size in rates["size"].items()]
+rates.index = [f"{strongest} of {band} ({size} pupils)" for band, size in rates["size"].items()]
 plot_shares(rates["mean"], "Only pupils near the pass mark are in doubt", "Share who pass")
 
 # %% tags=["remove-cell"]
@@ -159,18 +161,25 @@ method = {"Ensemble": make_pipeline(Preparation(), *selection, ensemble)}
 # test on the rest, and repeat with {glue:text}`repeats` random splits.
 
 # %%
-metrics = ["accuracy", "sensitivity", "specificity", "precision", "f1", "auc", "brier", "error"]
-scenarios = {}
-for name, test_share in {"50/50": 0.5, "75/25": 0.25, "90/10": 0.1}.items():
-    splitter = StratifiedShuffleSplit(1, test_size=test_share)
-    splits = run.repeated(splitter, repeats, quick=25, smoke=3)
-    scenarios[name] = run.evaluate(
-        name, method, data, target, splits, metrics=[*metrics, "brier_labels"], inspect=choices
-    )
+metrics = ["accuracy", "sensitivity", "specificity", "precision", "f1", "auc"]
+metrics += ["brier", "error", "brier_labels"]
+evaluate = partial(run.evaluate, target=target, metrics=metrics, inspect={"Ensemble": choices})
+
+
+def resplits(test_share, runs):
+    return run.repeated(StratifiedShuffleSplit(1, test_size=test_share), runs, quick=25, smoke=3)
+
+
+scenarios = {
+    name: evaluate(name, method, data, splits=resplits(test_share, repeats))
+    for name, test_share in {"50/50": 0.5, "75/25": 0.25, "90/10": 0.1}.items()
+}
 
 # %% tags=["hide-input"]
 seven, middle = [*MEMBERS, "Ensemble"], scenarios["75/25"]
-plot_scenarios(run.summary, list(scenarios), seven, metrics, "The seven models score much alike")
+plot_scenarios(
+    run.summary, list(scenarios), seven, metrics[:8], "The seven models score much alike"
+)
 
 # %% [markdown]
 # Sensitivity is the share of passing pupils who are called a pass, and specificity the share of
@@ -291,21 +300,10 @@ quote(
 # of 75/25.
 
 # %%
-splits = run.repeated(
-    StratifiedShuffleSplit(1, test_size=0.25), min(repeats, 50), quick=25, smoke=3
-)
-scored = {"metrics": ["accuracy", "specificity", "f1", "auc"]}
+splits = resplits(0.25, min(repeats, 50))
 unselected = {"Ensemble": make_pipeline(Preparation(), ensemble)}
-full = run.evaluate("all features", unselected, data, target, splits, **scored)
-reduced = run.evaluate(
-    "selected features",
-    method | yardsticks(),
-    data,
-    target,
-    splits,
-    inspect={"Ensemble": choices},
-    **scored,
-)
+full = evaluate("all features", unselected, data, splits=splits, inspect=None)
+reduced = evaluate("selected features", method | yardsticks(), data, splits=splits)
 
 # %% tags=["hide-input"]
 gains = (reduced.by_split("accuracy") - full.by_split("accuracy"))[seven]
@@ -325,10 +323,10 @@ plot_ranges(gains, "Selection costs no accuracy", "Selected minus all features",
 
 # %%
 tables = {"with the final mark": pupils}
-if marks == ["G1", "G2"]:
+if marks == ["G1", "G2"] and data.shape[1] > 2:
     tables |= {"first mark only": data.drop(columns="G2"), "no marks": data.drop(columns=marks)}
 for rung, known in tables.items():
-    run.evaluate(rung, method | yardsticks(), known, target, splits, **scored)
+    evaluate(rung, method | yardsticks(), known, splits=splits)
 
 # %% tags=["remove-input"]
 rungs = {
@@ -350,7 +348,8 @@ plot_ladder(summary, rungs, shown, "accuracy", "What is known matters far more t
 # With no scores in our text, there is little [arithmetic](../book/arithmetic.md) to do.
 
 # %%
-table(arithmetic.as_table([arithmetic.weights_sum_to_one([f"{w:.4f}" for w in PAPER_WEIGHTS])]))
+printed = [f"{weight:.4f}" for weight in PAPER_WEIGHTS]
+table(arithmetic.as_table([arithmetic.weights_sum_to_one(printed)]), "The paper's weights")
 
 # %% [markdown]
 # READING
@@ -360,7 +359,7 @@ table(arithmetic.as_table([arithmetic.weights_sum_to_one([f"{w:.4f}" for w in PA
 # %% tags=["remove-input"]
 verdicts = run.finish().verdicts
 outcomes = verdicts["note"].str.extract(r"On the stand-in: ([a-z ]+)\.")[0].str.capitalize()
-table(outcomes.value_counts().rename_axis("On the stand-in").to_frame("Claims"))
+table(outcomes.value_counts().rename_axis("On the stand-in").to_frame("Claims"), "Outcomes")
 
 # %% tags=["remove-input"]
 verdict_table(verdicts, "Every claim")
@@ -474,7 +473,8 @@ table(pd.DataFrame(by_runs).loc[ways[1:]], "False alarms in simulated schools", 
 # ```{exercise}
 # :label: rbe-selection
 # Suppose that the features had been selected once, on all pupils, before any split. How much would
-# that flatter a logistic regression? Try it again after adding 200 columns of pure noise.
+# that flatter a logistic regression that has no marks to go on? Try it again after adding 200
+# columns of pure noise.
 # ```
 #
 # ```{solution-start} rbe-selection
@@ -486,7 +486,8 @@ noise = pd.DataFrame(np.random.default_rng(seed).normal(size=(len(data), 200))).
 steps = [Preparation(), CorrelationFilter(), RecursiveElimination(random_state=seed)]
 inside, outside = make_pipeline(*steps, LogisticRegression()), LogisticRegression()
 results = []
-for name, known in {"real columns": data, "with noise": data.join(noise)}.items():
+background = tables.get("no marks", data)
+for name, known in {"real columns": background, "with noise": background.join(noise)}.items():
     early = make_pipeline(*steps).fit_transform(known, target)
     results += [
         run.evaluate(name, {"Inside each split": inside}, known, target, splits).summary,
