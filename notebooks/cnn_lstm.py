@@ -305,7 +305,11 @@ for experiment in (on_oulad, on_wou):
             ours.p_value,
             f"{sum(wins)} of {len(wins)}",
         )
-headings = ["Hybrid's lead in accuracy", "p, pairing splits", "Wins at p < 0.001, pairing metrics"]
+headings = [
+    "Hybrid's lead in accuracy",
+    "Its p-value, pairing splits",
+    "Wins at p < 0.001, pairing metrics",
+]
 table(pd.DataFrame(tests, headings).T.rename_axis("Rival"))
 
 # %% tags=["remove-cell"]
@@ -373,8 +377,8 @@ contenders = inside_the_split({"CNN–LSTM": networks(1)["CNN–LSTM"]} | lightg
 sample = data.sample(frac=run.sized(0.2, smoke=0.5), random_state=seed)
 withdrew = ou.outcomes["final_result"][sample.index] == "Withdrawn"
 dated = sample.assign(date_unregistration=ou.outcomes["date_unregistration"].fillna(999))
-evaluate("withdrawal with its date", contenders, dated, withdrew, few)
-evaluate("withdrawal without its date", contenders, sample, withdrew, few)
+with_date = evaluate("withdrawal with its date", contenders, dated, withdrew, few)
+undated = evaluate("withdrawal without its date", contenders, sample, withdrew, few)
 # %% [markdown]
 # The second joins OULAD's tables on the student, which gives one row for each *submission*. A
 # student's background, clicks and result are then copied to several rows, and a random split puts
@@ -390,8 +394,10 @@ some = joined[students[joined.index].isin(chosen)]
 
 by_student = run.repeated(GroupShuffleSplit(1, test_size=0.2), few.repeats, quick=2, smoke=1)
 problem = some, passed[some.index]
-evaluate("submissions at random", contenders, *problem, few)
-evaluate("submissions by student", contenders, *problem, by_student, groups=students[some.index])
+copies = evaluate("submissions at random", contenders, *problem, few)
+apart = evaluate(
+    "submissions by student", contenders, *problem, by_student, groups=students[some.index]
+)
 # %% [markdown]
 # A small table is easier to memorise, so a larger LightGBM also gets the whole one, with all of its
 # columns.
@@ -402,8 +408,10 @@ large["LightGBM"][-1].set_params(
     num_leaves=255, learning_rate=0.3, n_estimators=run.sized(150, smoke=3)
 )
 problem = joined, passed[joined.index]
-evaluate("all submissions at random", large, *problem, few)
-evaluate("all submissions by student", large, *problem, by_student, groups=students[joined.index])
+all_copies = evaluate("all submissions at random", large, *problem, few)
+all_apart = evaluate(
+    "all submissions by student", large, *problem, by_student, groups=students[joined.index]
+)
 # %% tags=["remove-input"]
 trio = ["CNN–LSTM", "LightGBM", "Do nothing"]
 claimed_accuracy = float(run.ledger.claim(run.ledger.headline).number)
@@ -434,8 +442,8 @@ plot_ladder(
 # training row. Then a student who enrolled twice stays on one side.
 
 # %%
-evaluate("inside the split", contenders, data, target, few)
-evaluate("by student", contenders, data, target, by_student, groups=students[data.index])
+inside = evaluate("inside the split", contenders, data, target, few)
+grouped = evaluate("by student", contenders, data, target, by_student, groups=students[data.index])
 # %% [markdown]
 # Last, we stand a quarter of the way through the course, when a warning could still help. We use
 # only what was known by then, and predict only for those still enrolled. A tutor can't drop a
@@ -445,7 +453,7 @@ evaluate("by student", contenders, data, target, by_student, groups=students[dat
 quarter = ou.at(share=0.25)
 early = features(quarter)[quarter.enrolled].fillna(dict.fromkeys(marks, 0)).dropna()
 problem = early, passed[early.index], by_student
-evaluate("first quarter", contenders, *problem, groups=students[early.index])
+last_rung = evaluate("first quarter", contenders, *problem, groups=students[early.index])
 # %% tags=["remove-input"]
 plot_ladder(
     run.summary,
@@ -590,7 +598,7 @@ for dataset, scores in {"OULAD": table_4, "WOU": table_5}.items():
     for rival in names[:3]:
         pairs[f"{dataset}: hybrid against {rival}"] = scores.loc["CNN–LSTM"], scores.loc[rival]
 redone = pd.DataFrame(
-    {name: ttest_rel(*pair)[:2] for name, pair in pairs.items()}, ["t", "p-value"]
+    {name: ttest_rel(*pair)[:2] for name, pair in pairs.items()}, ["Statistic t", "Its p-value"]
 )
 table(redone.T.rename_axis("Test"), digits=4)
 

@@ -61,12 +61,11 @@ claims:
     score: "{dataset} / LSTM / accuracy"
     beats: ["{dataset} / DNN / accuracy", "{dataset} / CNN / accuracy"]
 
-  - says: On {dataset}, the CNN–LSTM leads the {model} with p < 0.001
+  - says: On OULAD, the CNN–LSTM leads the {model} with p < 0.001
     source: Section 4.4
     each:
-      dataset: *datasets
       model: *baselines
-    holds: t-tests on {dataset} / {model} / behind the hybrid
+    holds: t-tests on OULAD / {model} / behind the hybrid
   - says: The CNN–LSTM's scores differ between the datasets with p < 0.05
     source: Section 4.4
     holds: between datasets / CNN–LSTM / significant
@@ -192,8 +191,10 @@ assumptions:
     ours: They are not. Good students are the positive class.
     why: Equations 11 to 13 define them so.
   - open: What the t-tests pair
-    ours: The four metrics of one split, as four pairs.
-    why: Section 4.4 says that the tests run across the metrics.
+    ours: The four metrics of one split, as four pairs. Models are compared on OULAD.
+    why: >-
+      Section 4.4 says that the tests run across the metrics. It names no dataset for the
+      comparison of models, but its intervals are OULAD's.
   - open: How Table 7's intervals were made
     ours: The normal approximation for a proportion, on one test set.
     why: They are nearly symmetric, and the paper describes a single split.
