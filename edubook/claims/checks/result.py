@@ -61,10 +61,10 @@ def minds_padding(check: Callable[P, Check]) -> Callable[P, Check]:
     @wraps(check)
     def careful(*args: P.args, **kwargs: P.kwargs) -> Check:
         result = check(*args, **kwargs)
-        if result.answer != IMPOSSIBLE:
+        shorter: Any = tuple(map(shorten, args)), {key: shorten(v) for key, v in kwargs.items()}
+        if result.answer != IMPOSSIBLE or shorter == (args, kwargs):
             return result
-        retried = check(*map(shorten, args), **{key: shorten(v) for key, v in kwargs.items()})
-        if retried.answer == IMPOSSIBLE:
+        if check(*shorter[0], **shorter[1]).answer == IMPOSSIBLE:
             return result
         return replace(
             result, assumption=f"{result.assumption}, and the final zeros aren't padding"

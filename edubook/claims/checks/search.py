@@ -5,6 +5,7 @@ score rises with the right answers and falls with the wrong ones, so a box of su
 best and a worst case. The search drops each box that can't reach a score, and halves the rest.
 """
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -38,8 +39,20 @@ def find_matrix(
     scores: Mapping[str, Span], average: str, rows: int | None, positives: int | None = None
 ) -> tuple[float, ...] | None:
     """(tp, fn, fp, tn) with these scores, or None. Without `rows`, the cells are shares of 1."""
+    box = _first_box(scores["accuracy"], rows, positives)
+    if box is None:
+        return None
+    sides = (box[1, :, 0] - box[0, :, 0] + 1).astype(int).tolist()
+    if rows and math.prod(sides) <= BATCH:  # few enough to try them all at once
+        return _first_fit(box[0] + np.indices(sides).reshape(3, -1), rows, scores, average)
+    return _narrow(box, scores, average, rows)
+
+
+def _narrow(
+    box: Floats, scores: Mapping[str, Span], average: str, rows: int | None
+) -> tuple[float, ...] | None:
     total, whole = rows or 1, rows is not None
-    pending, exhaustive = [_first_box(scores["accuracy"], rows, positives)], True
+    pending, exhaustive = [box], True
     for _ in range(BUDGET):
         boxes = pending.pop()
         boxes = boxes[:, :, _may_hold(boxes, total, scores, average)]
@@ -48,8 +61,8 @@ def find_matrix(
             return found
         divisible = (boxes[1] - boxes[0]).max(axis=0) > SMALLEST_SHARE
         exhaustive &= whole or bool(divisible.all())
-        halves = _halve(boxes[:, :, divisible], whole)
-        pending += [halves[:, :, i : i + BATCH] for i in range(0, halves.shape[2], BATCH)]
+        pieces = _divide(boxes[:, :, divisible], whole)
+        pending += [pieces[:, :, i : i + BATCH] for i in range(0, pieces.shape[2], BATCH)]
         if not pending:
             break
     if pending or not exhaustive:
@@ -57,16 +70,23 @@ def find_matrix(
     return None
 
 
-def _first_box(accuracy: Span, rows: int | None, positives: int | None) -> Floats:
-    """Shape (2 ends, 3 numbers, 1 box), or no box if whole rows can't give the accuracy."""
+def _first_box(accuracy: Span, rows: int | None, positives: int | None) -> Floats | None:
+    """Shape (2 ends, 3 numbers, 1 box), or None if whole rows can't give the accuracy."""
     if rows is None:
         fewest, most = 1 - accuracy.high, 1 - accuracy.low
     elif right := accuracy.counts(rows):
         fewest, most = rows - right[-1], rows - right[0]
     else:
-        return np.empty((2, 3, 0))
+        return None
     low, high = (0, rows or 1) if positives is None else (positives, positives)
     return np.array([[low, fewest, 0], [high, most, min(most, high)]], dtype=float)[:, :, None]
+
+
+def _divide(boxes: Floats, whole: bool) -> Floats:
+    """Halve the boxes, several times over if they are few: NumPy tests hundreds as fast as one."""
+    for _ in range(max(1, 8 - boxes.shape[2].bit_length())):
+        boxes = _halve(boxes, whole)
+    return boxes
 
 
 def _halve(boxes: Floats, whole: bool) -> Floats:
@@ -76,7 +96,7 @@ def _halve(boxes: Floats, whole: bool) -> Floats:
     lower, upper = boxes.copy(), boxes.copy()
     lower[1, side, each] = np.floor(middle) if whole else middle
     upper[0, side, each] = np.floor(middle) + 1 if whole else middle
-    return np.concatenate([lower, upper], axis=2)
+    return np.concatenate([lower, upper[:, :, (upper[0] <= upper[1]).all(axis=0)]], axis=2)
 
 
 def _cells(near: Floats, far: Floats, total: int) -> Matrix:
@@ -100,11 +120,12 @@ def _may_hold(boxes: Floats, total: int, scores: Mapping[str, Span], average: st
 def _first_fit(
     points: Floats, total: int, scores: Mapping[str, Span], average: str
 ) -> tuple[float, ...] | None:
-    matrix = _cells(points, points, total)
-    cells = np.array(matrix)
+    cells = np.array(_cells(points, points, total))
+    real = (cells >= 0).all(axis=0)
+    cells, shares = cells[:, real], points[:1, real] / total
     for undefined in (0, 1):  # the two conventions for a score of 0/0
-        values = _scores(matrix, points[:1] / total, average, undefined)
-        fits = (cells >= 0).all(axis=0) & _reaches(values, values, scores)
+        values = _scores(Matrix(*cells), shares, average, undefined)
+        fits = _reaches(values, values, scores)
         if fits.any():
             return tuple(cells[:, fits.argmax()].tolist())
     return None
