@@ -13,6 +13,8 @@ device = "cpu"  # where the networks train
 kept_features = 16  # how many columns recursive feature elimination keeps
 
 # %% tags=["hide-input"]
+from textwrap import fill
+
 import pandas as pd
 from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import make_pipeline
@@ -45,6 +47,7 @@ from edubook.display.tables import (
 )
 from edubook.evaluation.histories import keep_history, last_epochs
 from edubook.evaluation.metrics import score
+from edubook.evaluation.statistics import column_ranges
 from edubook.models.baselines import yardsticks
 from edubook.models.cnn_lstm import CNNClassifier, CNNLSTMClassifier, DNNClassifier, LSTMClassifier
 from edubook.models.column_shuffle import ColumnShuffle
@@ -163,7 +166,7 @@ def scale_and_balance(data, target):
 every_column, labels = scale_and_balance(data, target)
 rows = every_column.loc[:, clone(select).fit(every_column, labels).support_]
 wou_rows, wou_labels = scale_and_balance(wou_data, is_good)
-print(f"RFE keeps {rows.shape[1]} of {every_column.shape[1]} columns:", *rows.columns, sep="\n  ")
+print(fill(f"RFE keeps {rows.shape[1]} of {every_column.shape[1]}: {', '.join(rows.columns)}."))
 
 # %% [markdown]
 # WOU has only eight columns, and keeps them all.
@@ -523,12 +526,12 @@ plot_ladders(
 # %%
 readers = {name: make_pipeline(ColumnShuffle(), networks(2)[name]) for name in names[2:]}
 shuffled = evaluate("shuffled columns", readers, rows, labels, few)
-score_table(
-    run.summary.query(
-        "experiment in ['OULAD', 'shuffled columns'] and model in @readers and metric == 'accuracy'"
-    ).replace({"OULAD": "as listed"}),
-    "Accuracy on OULAD, by the order of the columns",
-    columns="experiment",
+changes = (shuffled.by_split("accuracy") - on_oulad.by_split("accuracy")[names[2:]]).dropna()
+plot_ranges(
+    column_ranges(changes),
+    "Shuffling the columns changes little",
+    "Change in accuracy from one shuffle",
+    zero=True,
 )
 
 # %% [markdown]
@@ -539,7 +542,7 @@ score_table(
 # These [checks](../book/arithmetic.md) need no training, only the figures as printed. First, does
 # each row's F-score follow from its precision and recall, under any way of averaging?
 
-# %%
+# %% tags=["hide-input"]
 printed = {
     dataset: pd.DataFrame(
         {
@@ -563,7 +566,7 @@ table(arithmetic.as_table(checks).drop(columns="Question"))
 # Second, an accuracy is a whole number of rows out of the test set. A fifth of WOU is 97 or 98
 # rows, or 186 after SMOTE.
 
-# %%
+# %% tags=["hide-input"]
 answers = {
     f"Of {size} rows": [
         arithmetic.whole_rows(each, size).answer for each in printed["WOU"].accuracy
@@ -577,7 +580,7 @@ table(pd.DataFrame(answers, printed["WOU"]["accuracy"].rename("WOU accuracy")))
 #
 # Third, the width of a confidence interval tells how many rows were tested.
 
-# %%
+# %% tags=["hide-input"]
 checks = {
     model: arithmetic.rows_from_interval(
         accuracy, *(run.ledger.printed("intervals", model, end) for end in ("lower", "upper"))
@@ -591,7 +594,7 @@ table(arithmetic.as_table(checks).drop(columns="Question"))
 #
 # Last, the t-tests. We run them on the paper's own tables, with the four metrics as four pairs.
 
-# %%
+# %% tags=["hide-input"]
 table_4, table_5 = (each.map(lambda text: float(text[:-1])) for each in printed.values())
 pairs = {"Hybrid: OULAD against WOU": (table_4.loc["CNN–LSTM"], table_5.loc["CNN–LSTM"])}
 for dataset, scores in {"OULAD": table_4, "WOU": table_5}.items():
@@ -665,6 +668,7 @@ quote(
     search_paper=validated["mean"][label(**table_3)],
     between_t=f"{between.statistic.mean():.1f}".replace("-", "−"),
     between_significant=(between.pvalue < 0.05).sum(),
+    shuffle_most=changes.abs().max(axis=None),
     fits=len(endings),
     diverged=endings["diverged"].sum(),
     headline=plot_claims(
