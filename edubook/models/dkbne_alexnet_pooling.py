@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import embedding_bag
+from torch.nn.functional import embedding, embedding_bag, max_pool2d
 
-_MAX_MODE = 2  # only this lower-level call says which token was largest
+_ROWS = 256  # whose tokens are laid out at once, to stay within the cache
 
 
 class Pool(torch.autograd.Function):
@@ -23,10 +23,8 @@ class Pool(torch.autograd.Function):
         attention = scores.take(of_cell).softmax(1)
         attended = embedding_bag(of_cell, tokens, mode="sum", per_sample_weights=attention)
         mean = embedding_bag(of_cell, tokens, mode="sum") / features
-        starts = torch.arange(0, of_cell.numel(), features, device=of_cell.device)
-        largest, _, _, winners = torch.embedding_bag(
-            tokens, of_cell.flatten(), starts, mode=_MAX_MODE
-        )
+        parts = [_largest(tokens, rows) for rows in of_cell.split(_ROWS)]
+        largest, winners = (torch.cat(each) for each in zip(*parts, strict=True))
         ctx.save_for_backward(tokens, of_cell, attention, attended, winners)
         return torch.cat([attended, mean, largest], dim=1)
 
@@ -43,6 +41,14 @@ class Pool(torch.autograd.Function):
         of_scores.index_add_(0, of_cell.flatten(), drawn_from.flatten(), alpha=-1)
         of_tokens += embedding_bag(rows, of_mean / of_cell.shape[1], starts, mode="sum")
         return of_tokens.scatter_add_(0, winners, of_largest), of_scores, None
+
+
+def _largest(tokens: Tensor, of_cell: Tensor) -> tuple[Tensor, Tensor]:
+    """(batch, width), twice: each channel's largest value, and the pair that has it."""
+    # Image pooling with channels last is vectorised, and `embedding_bag`'s maximum is not.
+    image = embedding(of_cell, tokens)[:, None].permute(0, 3, 1, 2)
+    largest, feature = max_pool2d(image, image.shape[2:], return_indices=True)
+    return largest.flatten(1), of_cell.gather(1, feature.flatten(1))
 
 
 def _cells_by_pair(of_cell: Tensor) -> list[Tensor]:

@@ -1,0 +1,47 @@
+"""Intervals and tests whose unit is a group of rows, such as a course, rather than a row."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.stats import wilcoxon
+from statsmodels.stats.multitest import multipletests
+
+
+def errors_by_group(predictions: pd.DataFrame, groups: ArrayLike) -> pd.DataFrame:
+    """Mean absolute errors: a row for each (repeat, group), and a column a model."""
+    errors = predictions.assign(
+        group=np.asarray(groups)[predictions["row"]],
+        error=(predictions["truth"] - predictions["predicted"]).abs(),
+    )
+    table = errors.pivot_table("error", ["repeat", "group"], "model")
+    return table[predictions["model"].unique()]
+
+
+def group_bootstrap(
+    values: pd.DataFrame, sizes: pd.Series | None = None, *, draws: int = 5000, seed: int = 0
+) -> pd.DataFrame:
+    """`mean, low, high` for each column of `values`, whose rows are groups.
+
+    Whole groups are drawn with replacement, and the interval holds the middle 95% of the means.
+    With `sizes`, a group counts for its number of rows, which gives the mean pooled over rows.
+    """
+    count = len(values)
+    weights = np.ones(count) if sizes is None else sizes.loc[values.index].to_numpy(dtype=float)
+    drawn = np.random.default_rng(seed).multinomial(count, [1 / count] * count, draws) * weights
+    means = drawn @ values.to_numpy() / drawn.sum(axis=1, keepdims=True)
+    low, high = np.quantile(means, [0.025, 0.975], axis=0)
+    mean = np.average(values, axis=0, weights=weights)
+    return pd.DataFrame({"mean": mean, "low": low, "high": high}, values.columns)
+
+
+def wilcoxon_holm(differences: pd.DataFrame) -> pd.DataFrame:
+    """`p, adjusted`: a two-sided signed-rank test of each column, then Holm's correction."""
+    p_values = [_signed_rank(column.to_numpy()) for _, column in differences.items()]
+    adjusted = multipletests(p_values, method="holm")[1]
+    return pd.DataFrame({"p": p_values, "adjusted": adjusted}, differences.columns)
+
+
+def _signed_rank(differences: np.ndarray) -> float:
+    # Zeros carry no sign. With them dropped here, SciPy's exact distribution still applies.
+    signed = differences[differences != 0]
+    return float(wilcoxon(signed).pvalue) if signed.size else 1.0
