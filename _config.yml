@@ -15,6 +15,11 @@ parse:
 
 bibtex_bibfiles: [book/references.bib]
 
+# With an address here, `edubook build` adds Binder and Colab buttons to each chapter.
+repository:
+  url: ""
+  branch: main
+
 launch_buttons:
   notebook_interface: jupyterlab
 

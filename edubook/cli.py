@@ -1,5 +1,6 @@
 """The `edubook` command. Each command imports what it needs, so that `--help` is quick."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -42,6 +43,7 @@ def run(
     scale: Annotated[str | None, typer.Option(help="paper (default), quick or smoke.")] = None,
     out: Annotated[Path, typer.Option(help="Results go to OUT/CHAPTER.")] = Path("runs"),
     jobs: Jobs = None,
+    scheduler: Annotated[str, typer.Option(help="A Dask scheduler's address.")] = "",
 ) -> None:
     """Rerun chapters, or `all`. Each -p NAME VALUE sets a parameter; `edubook list` shows them."""
     names, values = _split_parameters(words)
@@ -52,6 +54,8 @@ def run(
     from edubook.results import Results
     from edubook.runner import run_chapter
 
+    if scheduler:
+        os.environ["EDUBOOK_SCHEDULER"] = scheduler  # for the notebooks' kernels
     for chapter, parameters in plans:
         yours = run_chapter(chapter, parameters, out, jobs)
         published = Results.read(chapter.results) if chapter.notebook.exists() else None

@@ -19,6 +19,7 @@ from edubook.display import theme
 from edubook.display.page import Html, notice
 from edubook.errors import EdubookError
 from edubook.evaluation.block import Inspect
+from edubook.evaluation.cluster import on_cluster
 from edubook.evaluation.experiment import Experiment
 from edubook.evaluation.fitting import fit_splits
 from edubook.evaluation.metrics import score
@@ -82,12 +83,13 @@ class Run:
         """Fit the models over the splits, and keep their scores under the experiment's name."""
         if isinstance(splits, Repeated):
             splits = splits.split(data, target, groups)
+        scheduler = os.environ.get("EDUBOOK_SCHEDULER")
         # A smoke run's fits take less time than starting workers would.
-        jobs = int(os.environ.get("EDUBOOK_JOBS", self.sized(-1, smoke=1)))
+        jobs = -1 if scheduler else int(os.environ.get("EDUBOOK_JOBS", self.sized(-1, smoke=1)))
         label = self.sized(experiment, smoke="")
-        fits = fit_splits(
-            models, data, target, splits, groups=groups, inspect=inspect, jobs=jobs, progress=label
-        )
+        options: dict[str, Any] = {"groups": groups, "inspect": inspect, "progress": label}
+        with on_cluster(scheduler):
+            fits = fit_splits(models, data, target, splits, jobs=jobs, **options)
         scores = score(fits.predictions, metrics).assign(experiment=experiment)[list(SCORE_TYPES)]
         self._experiments[experiment] = Experiment(**vars(fits), name=experiment, scores=scores)
         return self._experiments[experiment]

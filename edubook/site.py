@@ -9,6 +9,7 @@ from pathlib import Path
 from edubook.chapters import all_chapters
 from edubook.errors import EdubookError
 from edubook.folders import book_root, writable
+from edubook.launch import add_launch_buttons
 
 SOURCES = ("_config.yml", "_toc.yml", "book", "notebooks", "data/claims", "data/results")
 
@@ -23,6 +24,7 @@ def build_site(out: Path, runs: Path | None = None) -> Path:
             (shutil.copytree if source.is_dir() else shutil.copy)(source, stage / name)
         if runs:
             _stand_in(runs, stage)
+        add_launch_buttons(stage)
         _render(stage)
         shutil.copytree(stage / "_build" / "html", out, dirs_exist_ok=True)
     return out / "index.html"

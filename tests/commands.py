@@ -27,6 +27,6 @@ def succeeded(done):
 def assert_one_message(done, *phrases):
     assert done.returncode != 0
     assert "Traceback" not in done.stdout + done.stderr
-    assert done.stderr.count("Error") == 1, done.stderr
+    assert sum(line.startswith("Error") for line in done.stderr.splitlines()) == 1, done.stderr
     for phrase in phrases:
         assert str(phrase) in done.stderr

@@ -122,10 +122,15 @@ def test_a_seed_acts_alike_through_the_command_line_and_bare_papermill(checkout,
     assert not ours.equals(old)
 
 
-def test_a_rerun_stands_in_for_the_published_chapter(checkout):
+def test_build_shows_reruns_adds_launch_buttons_and_stops_at_a_warning(checkout):
     succeeded(edubook("run", "toy", "--scale", "smoke"))
+    edit(checkout / "_config.yml", 'url: ""', "url: https://github.com/example/book")
     succeeded(edubook("build", "--runs", "runs", "--out", "site"))
-    assert "Simulated data" in (checkout / "site" / "notebooks" / "toy.html").read_text("utf-8")
+    page = (checkout / "site" / "notebooks" / "toy.html").read_text("utf-8")
+    assert "Simulated data" in page
+    assert "mybinder.org/v2/gh/example/book/main" in page
+    assert "colab.research.google.com/github/example/book/blob/main/notebooks/toy.ipynb" in page
+    assert "install git+https://github.com/example/book@main" in page
 
     edit(checkout / "notebooks" / "toy.ipynb", "`ours`", "`theirs`")
     assert_one_message(edubook("build"), "did not build", "theirs")
