@@ -71,7 +71,7 @@ kronecker, tokens = "Kronecker layers\n256, 128, 96", "A token a column,\nfive 1
 anchor, gated, wide = "The anchor's\nanswer", "Fusion: a gated\ncorrection", "Wide linear\npath"
 total = "Their sum: the predicted score"
 plot_diagram(
-    [[record], [kronecker, tokens, ""], [anchor, gated, wide], [total]],
+    [[record], [kronecker, tokens, wide], [anchor, gated, ""], [total]],
     "One network answers, and a second may correct it",
     [
         *[(record, box) for box in (kronecker, tokens, wide)],

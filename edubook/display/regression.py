@@ -49,10 +49,10 @@ def plot_spread(panels: dict[str, pd.DataFrame], title: str, axis: str) -> Pictu
 
 
 def plot_residuals(predictions: pd.DataFrame, title: str, axis: str) -> Picture:
-    """Predicted against observed, and the residuals against each, as densities."""
+    """Predicted against observed, and the residuals against each, with darker cells for more rows."""
     observed, predicted = predictions["truth"], predictions["predicted"]
     drawing, (left, middle, right) = theme.canvas(3, 1, 3)
-    cells = {"gridsize": 28, "cmap": "Blues", "bins": "log", "mincnt": 1, "linewidths": 0.1}
+    cells = {"gridsize": 28, "cmap": "viridis_r", "bins": "log", "mincnt": 1, "linewidths": 0.1}
     left.hexbin(observed, predicted, **cells)
     left.axline((observed.min(),) * 2, slope=1, color=theme.INK, linewidth=1)
     left.set(xlabel=f"Observed {axis}", ylabel=f"Predicted {axis}")
