@@ -166,6 +166,7 @@ def rows_from_interval(
         return Check(question, POSSIBLE, assumption, detail, implied)
     require_count(rows, "The number of rows")
     question = f"Does the interval {low} to {high} fit {rows:,} test rows?"
+    assumption += f" of {rows:,} rows"
     return Check(question, _size_answer(rows, implied, centre), assumption, detail, implied)
 
 
