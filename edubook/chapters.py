@@ -19,7 +19,7 @@ _PARAMETERS_CELL = re.compile(r'^# %% tags=\["parameters".*?\n(.*?)^# %%', re.M 
 
 
 class Parameter(NamedTuple):
-    default: bool | int | float | str
+    default: Any  # a bool, int, float or str
     meaning: str
 
 

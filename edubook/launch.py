@@ -12,8 +12,8 @@ _SERVICES = {
 _COLAB_NOTE = """\
 ````{{admonition}} Run this chapter in your browser
 :class: dropdown
-The rocket at the top of the page opens it on Binder or Colab. Set `scale = "quick"` in the first code
-cell. On Colab, first run this in a cell of its own, and restart the runtime:
+The rocket at the top of the page opens it on Binder or Colab. Set `scale = "quick"` in the first
+code cell. On Colab, first run this in a cell of its own, and restart the runtime:
 
 ```text
 %pip install git+{url}@{branch}

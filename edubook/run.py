@@ -64,7 +64,7 @@ class Run:
         return smoke if self.simulated else full
 
     def repeated(self, splitter: Any, repeats: int, *, quick: int, smoke: int) -> Repeated:
-        """The splitter's splits, `repeats` times over. Smaller scales keep that many first splits."""
+        """The splitter, `repeats` times over. `quick` and `smoke` count the first splits kept."""
         first = {"paper": None, "quick": quick, "smoke": smoke}[self.scale]
         return Repeated(splitter, repeats, self.seed, first)
 

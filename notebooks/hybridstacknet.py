@@ -341,9 +341,9 @@ for label, each in weights.items():
     quote(**{f"lime_{label.lower()}": is_leading.any().sum()})
 
 # %% [markdown]
-# Over the ten seeds, {glue:text}`lime_low` different conditions take the Low performer's first three
-# places, and {glue:text}`lime_high` take the High performer's. One run of LIME can be trusted only
-# for weights that stand well clear of the rest.
+# Over the ten seeds, {glue:text}`lime_low` different conditions take the Low performer's first
+# three places, and {glue:text}`lime_high` take the High performer's. One run of LIME can be
+# trusted only for weights that stand well clear of the rest.
 #
 # ## Do they mean what they seem to?
 #
@@ -521,8 +521,8 @@ score_table(run.evaluate("one tree", trees, data, target, splits).summary)
 #
 # ```{exercise}
 # :label: hybridstacknet-leak
-# The paper is careful to run SMOTE inside each fold. Suppose that it had not been. Resample the last
-# rung's data first, cross-validate afterwards, and explain the score.
+# The paper is careful to run SMOTE inside each fold. Suppose that it had not been. Resample the
+# last rung's data first, cross-validate afterwards, and explain the score.
 # ```
 #
 # ```{solution-start} hybridstacknet-leak

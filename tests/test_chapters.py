@@ -67,7 +67,7 @@ def test_nbval_reproduces_the_smoke_run_strictly_from_an_empty_cache(smoke, name
 
 @pytest.fixture
 def cells_with(monkeypatch):
-    """Yields a chapter's `Run` after each cell. Figures aren't drawn, which saves most of the time."""
+    """Yields a chapter's `Run` after each cell. Figures aren't drawn, to save time."""
     monkeypatch.setattr(Figure, "savefig", lambda *_, **__: None)
     monkeypatch.setattr(page, "quote", lambda *_, **__: None)
 

@@ -78,7 +78,8 @@ def _heading(entry: Entry) -> str:
     credit = ", ".join(str(part) for part in (paper.authors, paper.venue, paper.year) if part)
     warning = escape(" ".join(filter(None, [caveat, entry.ledger.stand_in])))
     return (
-        f'<p class="name">{link}</p><small><cite>{escape(paper.title)}</cite>. {escape(credit)}</small>'
+        f'<p class="name">{link}</p>'
+        f"<small><cite>{escape(paper.title)}</cite>. {escape(credit)}</small>"
         + (f"<p><strong>{warning}</strong></p>" if warning else "")
     )
 

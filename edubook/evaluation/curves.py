@@ -8,7 +8,7 @@ from edubook.evaluation.metrics import outcomes
 
 
 def confusion_counts(predictions: pd.DataFrame) -> pd.DataFrame:
-    """Mean counts a test fold: a row for each `model, repeat, truth`, a column a predicted class."""
+    """Mean counts a test fold: rows are `model, repeat, truth`, and columns the answers."""
     folds = {
         key: pd.DataFrame(outcome.confusion, outcome.classes, outcome.classes)
         for key, outcome in outcomes(predictions, ["model", "repeat", "fold"]).items()

@@ -20,7 +20,7 @@ class Layout(NamedTuple):
     on: Literal["probabilities", "labels"] = "probabilities"
 
     def meta_features(self, probabilities: Mapping[str, np.ndarray]) -> np.ndarray:
-        """(rows, bases × classes), or (rows, bases) of class numbers as in the paper's equation 11."""
+        """(rows, bases × classes), or (rows, bases) of class numbers as in equation 11."""
         outputs = [probabilities[base] for base in self.bases]
         if self.on == "labels":
             return np.column_stack([output.argmax(axis=1) for output in outputs])

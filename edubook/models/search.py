@@ -25,7 +25,7 @@ class Fold(NamedTuple):
 
 
 class ThinSMOTE(SMOTE):
-    """SMOTE that takes fewer neighbours when the rarest class has too few rows for `k_neighbors`."""
+    """SMOTE that takes fewer neighbours when the rarest class is too small for `k_neighbors`."""
 
     def fit_resample(self, X: Any, y: Any, **params: Any) -> tuple[Any, Any]:
         neighbours = min(self.k_neighbors, np.unique(y, return_counts=True)[1].min() - 1)

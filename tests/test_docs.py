@@ -1,0 +1,49 @@
+"""The README's and the guide's code and commands work."""
+
+import re
+import shlex
+
+import pytest
+from typer.main import get_command
+
+from edubook import cli
+from edubook.chapters import find_chapters
+from edubook.folders import book_root
+
+ROOT = book_root()
+PAGES = [ROOT / "README.md", *ROOT.glob("book/**/*.md"), *ROOT.glob("notebooks/*.py")]
+COMMANDS = sorted(
+    {
+        command
+        for page in PAGES
+        for command in re.findall(r"^(?:# )?\$ edubook (.+)", page.read_text("utf-8"), re.M)
+        if " toy" not in command  # the made-up paper's commands run in test_publishing.py
+    }
+)
+
+
+def test_the_api_page_runs():
+    names = {"__name__": "__main__"}
+    for code in re.findall(
+        r"```python\n(.*?)```", (ROOT / "book/guide/api.md").read_text("utf-8"), re.S
+    ):
+        exec(code, names)
+    assert names["score"](names["fits"].predictions, ["auc"])["value"].mean() > 0.8
+    assert len(names["results"].verdicts) > 0
+
+
+@pytest.mark.parametrize("line", COMMANDS)
+def test_a_documented_command_is_understood(line):
+    """Most would take minutes or need a dataset, so this checks their options and parameters."""
+    command, words = get_command(cli.app), shlex.split(line, comments=True)
+    while hasattr(command, "commands"):
+        command = command.commands[words.pop(0)]
+    given = command.make_context(command.name, words).params
+    if command.name == "run":
+        names, values = cli._split_parameters(list(given["words"]))
+        for chapter in find_chapters(names):
+            assert chapter.checked(values, from_text=True).keys() == values.keys()
+    elif command.name in ("verify", "publish"):
+        assert len(find_chapters(given["chapters"] or [])) == len(given["chapters"] or [])
+    else:
+        assert set(given) == {parameter.name for parameter in command.params}
