@@ -157,7 +157,7 @@ def _scores(matrix: Matrix, shares: Floats, average: str, undefined: float) -> d
         return np.divide(right, both, out=np.full_like(both, undefined), where=both > 0)
 
     def mean(positive: Floats, negative: Floats) -> Floats:
-        weight = {"binary": 1.0, "macro": 0.5, "weighted": shares}[average]
+        weight = shares if average == "weighted" else {"binary": 1.0, "macro": 0.5}[average]
         return np.atleast_2d(weight * positive + (1 - weight) * negative)
 
     tp, fn, fp, tn = matrix
