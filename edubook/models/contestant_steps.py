@@ -18,7 +18,7 @@ FEWEST_OF_A_CLASS = 20
 
 
 class ShortenTails(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
-    """Take arcsinh, a logarithm that allows zero and below, of each column with a long right tail."""
+    """Take arcsinh, a logarithm that allows zero, of each column with a long right tail."""
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         data = validate_data(self, X, dtype=float)
@@ -33,7 +33,7 @@ class ShortenTails(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
 
 def scaled_table() -> ColumnTransformer:
-    """One-hot categories, and numbers as z-scores. A gap gets the median, and a column to flag it."""
+    """One-hot categories, and numbers as z-scores. A gap gets the median, and a flag."""
     gaps = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
     categories = OneHotEncoder(
         handle_unknown="infrequent_if_exist", max_categories=MOST_CATEGORIES, sparse_output=False
