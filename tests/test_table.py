@@ -39,7 +39,7 @@ SAVED_AS = {
     "header again": CSV.replace("009,", CSV.splitlines()[0] + "\n009,"),
     "total and source": CSV + "Total,,37.75,5565,,\nSource: the registry\n",
     "stray spaces": CSV.replace(",Pass", ", Pass\u00a0").replace("mark", " mark "),
-    "spellings": CSV.replace("Pass", "pass", 1).replace("9,Azángaro", "9,AZANGARO"),
+    "spellings": CSV.replace("Pass", "pass.", 1).replace("9,Azángaro", "9,AZANGARO"),
     "other gaps": CSV.replace(",,950", ",?,950").replace("3400,,", "3400,NA,"),
     "day first": dated("%d/%m/%Y"),
     "month first": dated("%m/%d/%Y"),
@@ -72,9 +72,10 @@ def test_workbooks_and_parquet_give_the_clean_table(tmp_path):
 
 def test_several_sheets_need_a_name(tmp_path):
     with pd.ExcelWriter(tmp_path / "marks.xlsx") as book:
+        pd.Series(["Exported in May"]).to_excel(book, sheet_name="read me", index=False)
         CLEAN.to_excel(book, sheet_name="spring", index=False)
         CLEAN[:2].to_excel(book, sheet_name="autumn", index=False)
-    with pytest.raises(EdubookError, match=r"'spring', 'autumn'.*`sheet`"):
+    with pytest.raises(EdubookError, match=r"\['spring', 'autumn'.*`sheet`"):
         read_table(tmp_path / "marks.xlsx")
     assert len(read_table(tmp_path / "marks.xlsx", sheet="autumn").data) == 2
 

@@ -104,7 +104,8 @@ def _read_cells(
 
 def _read_sheet(path: Path, sheet: str | None) -> pd.DataFrame:
     sheets = pd.read_excel(path, None, header=None, dtype=str, na_filter=False, engine="calamine")
-    filled = [name for name, grid in sheets.items() if not grid.empty] or list(sheets)
+    # A sheet of one column is a note, not a table.
+    filled = [name for name, grid in sheets.items() if grid.shape[1] > 1] or list(sheets)
     if sheet not in sheets and (sheet is not None or len(filled) > 1):
         raise EdubookError(f"{path.name} has the sheets {filled}. Name one of them with `sheet`.")
     return sheets[sheet or filled[0]]

@@ -68,9 +68,9 @@ def _values(spellings: pd.Series) -> pd.Series:
 
 
 def _categories(spellings: pd.Series) -> tuple[pd.Series, str]:
-    """Spellings that differ only in case or accents take the commonest one's form."""
+    """Spellings that differ only in case, accents or a full stop take the commonest one's form."""
     key = spellings.str.normalize("NFKD").str.replace("[\u0300-\u036f]", "", regex=True)
-    unified = spellings.groupby(key.str.casefold()).transform("first")
+    unified = spellings.groupby(key.str.casefold().str.rstrip(".")).transform("first")
     merged = (unified != spellings).sum()
     return unified, f"text, {merged} other spellings merged" if merged else "text"
 
