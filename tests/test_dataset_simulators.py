@@ -58,7 +58,7 @@ def test_the_simulated_oulad_has_the_real_quirks_and_an_early_signal():
     assert data.enrolments["course"].nunique() == 12
     assert data.enrolments["id_student"].duplicated().sum() > 100
     assert log.duplicated().any() and log["date"].min() == -25
-    assert len(log.drop_duplicates(ENROLMENT)) < len(data.enrolments)
+    assert len(log.merge(data.vle).drop_duplicates(ENROLMENT)) < len(data.enrolments)
     assert data.student_info["imd_band"].isna().any() and "10-20" in {
         *data.student_info["imd_band"]
     }

@@ -15,7 +15,7 @@ import pandas as pd
 import pytest
 
 from edubook.datasets import copies, oulad, pe, sources, uci_student, wou
-from edubook.datasets.oulad_tables import CLICK_LOG, SMALL_TABLES
+from edubook.datasets.oulad_tables import CLICK_LOG, COURSE, SMALL_TABLES
 from edubook.datasets.registry import DATASETS, Download
 from edubook.errors import EdubookError
 
@@ -223,7 +223,8 @@ def small_oulad(data, monkeypatch):
     """A simulated OULAD and its files, standing in for the published one."""
     simulated = oulad.simulate(students=60)
     tables = {file: as_csv(getattr(simulated, name)) for name, file in SMALL_TABLES.items()}
-    tables[CLICK_LOG] = as_csv(simulated.clicks.to_table().to_pandas())
+    log = simulated.clicks.to_table().to_pandas()
+    tables[CLICK_LOG] = as_csv(log.merge(simulated.vle)[[*COURSE, *log.columns]])
     publish(monkeypatch, "oulad", tables)
     monkeypatch.setattr(copies, "BLOCK_CHARACTERS", 20_000)
     return simulated, tables

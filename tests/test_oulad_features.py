@@ -26,7 +26,7 @@ def data():
 
 
 def click_log(data):
-    return data.clicks.to_table().to_pandas().astype(dict.fromkeys(COURSE, "str"))
+    return data.clicks.to_table().to_pandas().merge(data.vle[["id_site", *COURSE]])
 
 
 def everything(snapshot):

@@ -34,15 +34,13 @@ SMALL_TABLES = {
     "student_assessment": "studentAssessment.csv",
 }
 CLICK_LOG = "studentVle.csv"
-CLICK_SCHEMA = pa.schema(
-    dict.fromkeys(COURSE, pa.dictionary(pa.int32(), pa.string()))
-    | dict.fromkeys(["id_student", "id_site", "date", "sum_click"], pa.int32())
-)
+# The CSV's first two columns, the course, follow from the site. They are slow to parse.
+CLICK_SCHEMA = pa.schema(dict.fromkeys(["id_student", "id_site", "date", "sum_click"], pa.int32()))
 
 
 @dataclass(frozen=True, eq=False)
 class Tables:
-    """The tables as published, and the joins between them that every reader needs."""
+    """The tables, and the joins between them that every reader needs."""
 
     courses: pd.DataFrame
     assessments: pd.DataFrame
@@ -95,9 +93,11 @@ def write_click_log(blocks: Iterator[bytes], destination: Path) -> None:
 
 def _append(file: pyarrow.parquet.ParquetWriter, block: bytes, header_rows: int) -> None:
     layout = pyarrow.csv.ReadOptions(
-        column_names=CLICK_SCHEMA.names, skip_rows=header_rows, use_threads=False
+        column_names=[*COURSE, *CLICK_SCHEMA.names], skip_rows=header_rows, use_threads=False
     )
-    types = pyarrow.csv.ConvertOptions(column_types=CLICK_SCHEMA)
+    types = pyarrow.csv.ConvertOptions(
+        column_types=CLICK_SCHEMA, include_columns=CLICK_SCHEMA.names
+    )
     file.write_table(pyarrow.csv.read_csv(pa.py_buffer(block), layout, convert_options=types))
 
 
