@@ -49,7 +49,7 @@ def plot_spread(panels: dict[str, pd.DataFrame], title: str, axis: str) -> Pictu
 
 
 def plot_residuals(predictions: pd.DataFrame, title: str, axis: str) -> Picture:
-    """Predicted against observed, and the residuals against each, with darker cells for more rows."""
+    """Predicted against observed, and the residuals against each. Darker is more rows."""
     observed, predicted = predictions["truth"], predictions["predicted"]
     drawing, (left, middle, right) = theme.canvas(3, 1, 3)
     cells = {"gridsize": 28, "cmap": "viridis_r", "bins": "log", "mincnt": 1, "linewidths": 0.1}
