@@ -9,6 +9,7 @@ import typer
 
 from edubook.chapters import all_chapters, find_chapters, published_chapters
 from edubook.claims.audit import audit
+from edubook.compare.command import compare
 from edubook.errors import EdubookError
 
 app = typer.Typer(
@@ -149,6 +150,7 @@ def check(names: Datasets = None) -> None:
         print(f"{name}: intact")
 
 
+app.command()(compare)
 app.command()(audit)
 
 

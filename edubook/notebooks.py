@@ -10,8 +10,10 @@ import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbformat import NotebookNode
+from papermill.translators import PythonTranslator
 
 from edubook.errors import EdubookError
+from edubook.results import without_folders
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
@@ -50,15 +52,17 @@ def execute(source: Path, parameters: dict[str, Any], output: Path) -> None:
         if error.ename == EdubookError.__name__:
             raise EdubookError(error.evalue) from None
         raise
-    nbformat.write(_tidied(executed), output)
+    nbformat.write(_tidied(executed, parameters), output)
 
 
-def _tidied(notebook: NotebookNode) -> NotebookNode:
+def _tidied(notebook: NotebookNode, parameters: dict[str, Any]) -> NotebookNode:
     """Without timestamps, paths and stderr."""
     notebook.metadata.pop("papermill", None)
     for cell in notebook.cells:
         for key in ("papermill", "execution"):
             cell.metadata.pop(key, None)
+        if "injected-parameters" in cell.metadata.get("tags", []):
+            cell.source = PythonTranslator.codify(without_folders(parameters))
         if not cell.metadata.get("tags"):
             cell.metadata.pop("tags", None)
         if cell.cell_type == "code":

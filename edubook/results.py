@@ -1,6 +1,7 @@
 """The result files of a run: `scores.csv`, `verdicts.csv` and `run.json`."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -45,6 +46,25 @@ class Results:
             return cls(scores.astype(SCORE_TYPES), verdicts, run)
         except (OSError, ValueError, KeyError) as error:
             raise EdubookError(f"Cannot read the results in {folder}: {error}") from error
+
+
+def without_folders(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """A parameter named `*_path` is recorded by its file's name alone."""
+    return {
+        name: Path(value).name if name.endswith("_path") else value
+        for name, value in parameters.items()
+    }
+
+
+def write_csv(table: pd.DataFrame, file: Path) -> None:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    safe = table.map(_as_text).rename(columns=_as_text)
+    safe.to_csv(file, index=False, lineterminator="\n")
+
+
+def _as_text(value: Any) -> Any:
+    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if is_formula else value
 
 
 def _read_table(file: Path, numbers: list[str]) -> pd.DataFrame:

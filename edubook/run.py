@@ -1,5 +1,6 @@
 """`Run`: a chapter's handle on its parameters, experiments and results."""
 
+import hashlib
 import os
 import time
 from collections.abc import Mapping, Sequence
@@ -26,7 +27,7 @@ from edubook.evaluation.metrics import score
 from edubook.evaluation.splits import Repeated, Split
 from edubook.evaluation.statistics import summarise
 from edubook.provenance import provenance
-from edubook.results import SCORE_TYPES, Results
+from edubook.results import SCORE_TYPES, Results, without_folders, write_csv
 
 T = TypeVar("T")
 
@@ -119,13 +120,18 @@ class Run:
         return self._experiments[experiment].mean(model, metric)
 
     @property
+    def _own_files(self) -> list[Path]:
+        named = [value for name, value in self.parameters.items() if name.endswith("_path")]
+        return [Path(value).expanduser() for value in named if value]
+
+    @property
     def standing(self) -> Standing:
         changed = [
             name
             for name, value in self.parameters.items()
             if name not in NEUTRAL_PARAMETERS and value != self._defaults[name]
         ]
-        if self.simulated:
+        if self.simulated and not self._own_files:
             return Standing("Simulated data, so no verdicts.", judged=False)
         if changed:
             caveat = f"The protocol was changed ({', '.join(changed)}), so no verdicts."
@@ -151,14 +157,24 @@ class Run:
         partial = so_far or not (self.standing.judged or self.simulated)
         return judge(self._ledger, evidence, self.standing, skip_missing=partial)
 
-    def finish(self) -> Results:
-        """Gather the results, and write them if the runner named a folder."""
+    @staticmethod
+    def save(name: str, table: pd.DataFrame) -> None:
+        """Write a further CSV file beside the results, if the runner named a folder."""
+        if folder := os.environ.get("EDUBOOK_OUT"):
+            write_csv(table, Path(folder) / name)
+
+    def finish(self, **findings: str) -> Results:
+        """Gather the results, and write them if the runner named a folder.
+
+        The `findings` go into `run.json`.
+        """
         experiments = self._experiments.values()
         details = {
             "chapter": self.chapter.name,
-            "parameters": {name: _without_folder(name, v) for name, v in self.parameters.items()},
+            "parameters": without_folders(self.parameters),
+            **findings,
             "caveat": self.standing.caveat,
-            "data": used_checksums(),
+            "data": used_checksums() | {file.name: _checksum(file) for file in self._own_files},
             **provenance(),
             "seconds": round(time.perf_counter() - self._started, 1),
             "fit_seconds": round(
@@ -179,5 +195,6 @@ class Run:
         return table.astype(dict.fromkeys(mixed, "str"))
 
 
-def _without_folder(name: str, value: Any) -> Any:
-    return Path(value).name if name.endswith("_path") else value
+def _checksum(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()

@@ -27,17 +27,17 @@ def run_chapter(
     if folder.resolve() == chapter.results.resolve():
         raise EdubookError(f"{folder} holds the published run. Choose another --out.")
     writable(folder)
-    with _executed(chapter, parameters, jobs) as scratch:
-        _replace_together({file: folder / file.name for file in scratch.iterdir()})
+    with executed(chapter, parameters, jobs) as scratch:
+        replace_together({file: folder / file.name for file in scratch.iterdir()})
     return Results.read(folder)
 
 
 def publish_chapter(chapter: Chapter, jobs: int | None = None) -> Results:
     """Run with default parameters and, on success only, replace the published run."""
     _require_checkout()
-    with _executed(chapter, {}, jobs) as scratch:
+    with executed(chapter, {}, jobs) as scratch:
         results = {scratch / name: chapter.results / name for name in FILES}
-        _replace_together(results | {scratch / chapter.notebook.name: chapter.notebook})
+        replace_together(results | {scratch / chapter.notebook.name: chapter.notebook})
     return Results.read(chapter.results)
 
 
@@ -58,13 +58,13 @@ def verify_chapter(chapter: Chapter, jobs: int | None = None) -> pd.DataFrame:
     with (
         tempfile.TemporaryDirectory() as cache,
         patch.dict(os.environ, EDUBOOK_CACHE=cache),
-        _executed(chapter, {"scale": "quick"}, jobs) as scratch,
+        executed(chapter, {"scale": "quick"}, jobs) as scratch,
     ):
         return match_scores(published.scores, Results.read(scratch).scores)
 
 
 @contextmanager
-def _executed(chapter: Chapter, parameters: dict[str, Any], jobs: int | None) -> Iterator[Path]:
+def executed(chapter: Chapter, parameters: dict[str, Any], jobs: int | None) -> Iterator[Path]:
     """A scratch folder that holds a finished run."""
     with tempfile.TemporaryDirectory() as scratch:
         settings = {"EDUBOOK_OUT": scratch} | ({"EDUBOOK_JOBS": str(jobs)} if jobs else {})
@@ -73,7 +73,7 @@ def _executed(chapter: Chapter, parameters: dict[str, Any], jobs: int | None) ->
         yield Path(scratch)
 
 
-def _replace_together(moves: dict[Path, Path]) -> None:
+def replace_together(moves: dict[Path, Path]) -> None:
     """Copy everything first, so that a full disk or a kill can't leave a half-written file."""
     with ExitStack() as drafts:
         for source, destination in moves.items():

@@ -92,6 +92,7 @@ def cells_with(monkeypatch):
         for chapter in all_chapters()
         for parameter in chapter.parameters
         if parameter not in ("scale", "repeats", "device") and OTHER_VALUES.get(parameter, True)
+        if chapter.name != "your_data" or parameter == "seed"  # the rest need a table of their own
     ],
 )
 def test_a_parameter_changes_the_scores(smoke, cells_with, name, parameter):

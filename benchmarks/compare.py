@@ -1,0 +1,56 @@
+"""Time `edubook compare` from an empty cache, on a simulated table of 40 columns.
+
+python benchmarks/compare.py [--rows 5000] [--jobs N] [--out DIR]
+"""
+
+import argparse
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+
+def simulate(rows: int) -> pd.DataFrame:
+    """An identifier, 20 marks with gaps, 10 counts, 8 categories and a result."""
+    rng = np.random.default_rng(0)
+    ability = rng.normal(size=rows)
+    columns: dict[str, object] = {"student_id": [f"S{row:07}" for row in range(rows)]}
+    for number in range(20):
+        marks = 60 + 8 * ability * (number < 8) + rng.normal(0, 12, rows)
+        columns[f"mark {number}"] = np.where(rng.random(rows) < 0.03, np.nan, marks.round(1))
+    for number in range(10):
+        columns[f"count {number}"] = rng.poisson(np.exp(1.5 + 0.3 * ability * (number < 3)))
+    for number in range(8):
+        columns[f"category {number}"] = rng.choice(list("ABCDEFGHI"[: number + 2]), rows)
+    columns["passed"] = np.where(ability + rng.normal(0, 0.7, rows) > -0.8, "Pass", "Fail")
+    return pd.DataFrame(columns)
+
+
+def measure(rows: int, jobs: int | None, folder: Path) -> None:
+    simulate(rows).to_csv(folder / "table.csv", index=False)
+    command = [sys.executable, "-m", "edubook", "compare", folder / "table.csv"]
+    command += ["--target", "passed", "--out", folder, *(["--jobs", jobs] if jobs else [])]
+    environment = os.environ | {"EDUBOOK_CACHE": tempfile.mkdtemp(dir=folder)}
+    started = time.perf_counter()
+    subprocess.run(list(map(str, command)), env=environment, check=True)
+    print(f"{rows:,} rows: {time.perf_counter() - started:.0f} s on the clock")
+    if jobs == 1:  # workers' time and memory are not reported to their grandparent
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        seconds, gigabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e6
+        print(f"{seconds:.0f} s of processor time, {gigabytes:.2f} GB at the peak")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=5000)
+    parser.add_argument("--jobs", type=int)
+    parser.add_argument("--out", type=Path, help="An existing folder in which to keep the results.")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        measure(arguments.rows, arguments.jobs, arguments.out or Path(scratch))
