@@ -90,3 +90,8 @@ def test_only_a_long_tail_is_shortened():
 def test_free_text_does_not_become_a_column_a_row():
     names = pd.DataFrame({"note": [f"note {row}" for row in range(100)], "mark": 1.0})
     assert scaled_table().fit_transform(names).shape == (100, 21)
+
+
+def test_a_value_far_beyond_the_training_rows_is_clipped():
+    scaling = scaled_table().fit(pd.DataFrame({"mark": [-1.0, 1.0]}))
+    assert scaling.transform(pd.DataFrame({"mark": [-99.0, 2.0]})).tolist() == [[-4], [2]]

@@ -8,12 +8,13 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.compose import ColumnTransformer, make_column_selector, make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import validate_data
 
 MOST_CATEGORIES = 20  # the rarer ones share a column
 LONG_TAIL = 1.0  # skewness
+LARGEST_Z = 4
 FEWEST_OF_A_CLASS = 20
 
 
@@ -32,6 +33,11 @@ class ShortenTails(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return np.where(self.long_, np.arcsinh(data), data)
 
 
+def clipped(z_scores: np.ndarray) -> np.ndarray:
+    """A value far beyond the training rows', as a new course may bring, can't swamp the rest."""
+    return z_scores.clip(-LARGEST_Z, LARGEST_Z)
+
+
 def scaled_table() -> ColumnTransformer:
     """One-hot categories, and numbers as z-scores. A gap gets the median, and a flag."""
     gaps = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
@@ -40,7 +46,9 @@ def scaled_table() -> ColumnTransformer:
     )
     return make_column_transformer(
         (categories, make_column_selector(dtype_exclude="number")),
-        remainder=make_pipeline(gaps, ShortenTails(), StandardScaler()),
+        remainder=make_pipeline(
+            gaps, ShortenTails(), StandardScaler(), FunctionTransformer(clipped)
+        ),
     )
 
 

@@ -27,7 +27,6 @@ TREE_SETTINGS: dict[str, Any] = {
     "max_bin": 63,
     "extra_trees": True,
 }
-LARGEST_Z = 4
 SUREST = 1e-6  # keeps every log-odds finite
 
 
@@ -81,8 +80,8 @@ class RiskBlend(ClassifierMixin, BaseEstimator):
         ]
 
     def _views(self, X: pd.DataFrame) -> list[np.ndarray]:
-        """The table as each member reads it. Clipping tames a new course's unheard-of values."""
-        scaled = self.scaling_.transform(X).clip(-LARGEST_Z, LARGEST_Z)
+        """The table as each member reads it."""
+        scaled = self.scaling_.transform(X)
         return [self.encoding_.transform(X), scaled, scaled]
 
     def predict_proba(self, X: pd.DataFrame) -> np.ndarray:
