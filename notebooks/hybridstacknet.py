@@ -3,7 +3,10 @@
 #
 # A paper in *Scientific Reports* {cite}`hybridstacknet` stacks a random forest and a support vector
 # machine, and sorts 500 physical education pupils into three levels with an accuracy of
-# {glue:text}`claimed`. We get {glue:text}`stack` under the protocol as described.
+# {glue:text}`claimed`. Its four baselines come back almost exactly, while the stack gives us
+# {glue:text}`stack` as described, and {glue:text}`no_smote` with two settings changed. But the
+# label turns out to be a formula of three of the inputs, and without them the stack scores
+# {glue:text}`corrected`, no better than guessing.
 #
 # {glue}`headline`
 
@@ -183,11 +186,17 @@ score_table(described.summary.query("metric in @eight[:3]"), "Means, over their 
 score_table(described.summary.query("metric in @eight[3:]"), "The other five metrics", fold=True)
 
 # %% [markdown]
-# READING
+# The paper's baselines come back well: {glue:text}`tree` for the tree, {glue:text}`forest` for the
+# forest, {glue:text}`svm` for the SVM and {glue:text}`knn` for nearest neighbours (KNN). That
+# suggests that we have the same data, and much the same preprocessing. The stack does not come
+# back. Our five-fold means range from {glue:text}`stack_low` to {glue:text}`stack_high`, and on
+# hard labels the mean is {glue:text}`hard_labels`.
 #
 # When a replication falls short, the first suspect is the replication. So we looked for settings
 # that do reach the claim, and found one: leave out SMOTE, and let each tree try every feature at
 # every split. This is not the paper's protocol, and we found it knowing what we were looking for.
+# Yet the notes below show how closely it gives the paper's other scores too, so the claimed figures
+# are well within this model's reach.
 
 # %%
 greedy = Forest(n_estimators=forest.n_estimators, max_features=None)
@@ -212,7 +221,9 @@ title = "The stack is ahead of the SVM, KNN and MLP, and of no tree-based model"
 plot_ranges(leads.sort_values("mean"), title, "The stack's lead in accuracy", zero=True)
 
 # %% [markdown]
-# READING
+# The stack is far ahead of the models that measure distances, as the paper says. But we can't tell
+# it from the forest inside it, so the {term}`ablation` shows no gain from adding the SVM or the
+# meta-learner. Gradient boosting ({glue:text}`boosting`) and XGBoost are ahead of it, untuned.
 #
 # ### Which pupils are misjudged?
 
@@ -274,6 +285,9 @@ for source, shares in {"Random forest": importances, "Selecting forest": selecto
         run.record("importance", source, name, values)
 
 # %% [markdown]
+# These are the paper's three, though it puts attendance first. We get its order, and its shares
+# for the other two, from the forest that selects the features, which sees the rows before SMOTE.
+#
 # Next, **partial dependence**: give every test pupil the same value of one feature, and average
 # the predicted probabilities. We draw the paper's six features, in their own units.
 
@@ -393,7 +407,11 @@ plot_ladder(
 )
 
 # %% [markdown]
-# READING
+# Without the final marks the stack still scores {glue:text}`early`, because two of the rule's three
+# inputs remain. Without all three it scores {glue:text}`corrected` and LightGBM
+# {glue:text}`corrected_lightgbm`, where always giving the same answer scores {glue:text}`nothing`.
+# Neither finds anything in the fitness tests, last term's grade or the rest. The high scores are
+# real, but a teacher who has these three columns can work out the label with no model.
 #
 # ## Do the paper's numbers agree with each other?
 #
