@@ -135,6 +135,9 @@ if predict_path:
 # Every model is trained and tested on the same folds, and none is tuned beyond what its own method
 # does inside the training rows. *Do nothing* always answers the commonest class, or the mean. A
 # range is a 95% interval for the mean score, widened because the folds share training rows.
+#
+# Classes are judged by the AUC: the chance that a member of a class is ranked above a non-member.
+# Numbers are judged by the RMSE, a typical error in the target's own units.
 
 # %%
 from edubook.models.contestants import PAPERS, contestants
@@ -243,8 +246,10 @@ if predict_path:
     rows = min(len(problem.data), most_rows.get(best, len(problem.data)))
     display(page.show_predictions(len(predictions), best, rows, new.notes))
 
-# %% tags=["remove-cell"]
+# %% tags=["remove-input"]
 results = run.finish(recommended=best)
+version = results.run["packages"]["edubook"]
+page.together(f"Made by edubook {version}, at {scale} scale with seed {seed}.")
 
 # %% [markdown] tags=["tutorial"]
 # ## What to take away

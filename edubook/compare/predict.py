@@ -57,7 +57,8 @@ def _read(
 ) -> NewRows:
     # A few rows can't show that "1" and "2" are categories, so the old table decides.
     words = [name for name, column in problem.data.items() if not is_number(column)]
-    text = {*words, *reading.pop("text"), *filter(None, [identifier])} - {problem.question.target}
+    text = {*words, *reading.pop("text")} - {problem.question.target}
+    text |= {identifier} - {"", *problem.data}
     new = read_table(path, text=sorted(text), **reading)
     require_columns(new.data, problem.data)
     columns = {name: _like(old[name], new.data[name], reading["missing"]) for name in problem.data}

@@ -48,10 +48,10 @@ def show_findings(findings: Sequence[Finding]) -> Html:
 
 def show_reading(source: Table, problem: Problem) -> Html:
     rows, predictors = problem.data.shape
-    sizes = np.bincount(problem.target) if problem.classes else []
-    classes = ", ".join(f"{name!r} ({n:,})" for name, n in zip(problem.classes, sizes, strict=True))
     answer = "a number."
     if problem.classes:
+        sizes = zip(problem.classes, np.bincount(problem.target), strict=True)
+        classes = ", ".join(f"{name!r} ({size:,})" for name, size in sizes)
         answer = f"one of {classes}. The class of interest is {problem.classes[-1]!r}."
     sentence = (
         f"The models get {rows:,} of its {len(source.data):,} rows and {predictors:,} of its "

@@ -2,7 +2,6 @@
 
 import re
 
-import numpy as np
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype
 
@@ -68,8 +67,8 @@ def find_key(table: pd.DataFrame) -> tuple[str, list[str]] | None:
     counts = codes.max() + 1
     candidates = counts[counts.between(max(2 * FEWEST_VALUES, len(table) / 200), 0.95 * len(table))]
     for name in candidates.nlargest(50).index:
-        known = codes[codes[name] >= 0]
-        fixed = _fixed_by(known.iloc[np.argsort(known[name].to_numpy())[:_ROWS_TO_INSPECT]], name)
+        known = codes[name][codes[name] >= 0].sort_values(kind="stable")
+        fixed = _fixed_by(codes.loc[known.index[:_ROWS_TO_INSPECT]], name)
         if len(fixed) >= 2:
             return name, fixed
     return None
