@@ -49,7 +49,7 @@ def stacked(main: str, beneath: str) -> str:
 
 
 def with_range(mean: float, low: float, high: float, digits: int = 3) -> str:
-    spread = "" if low == high else span(low, high, digits)
+    spread = "" if figure(low, digits) == figure(high, digits) else span(low, high, digits)
     return f'<span class="number">{stacked(figure(mean, digits), spread)}</span>'
 
 
