@@ -1,9 +1,11 @@
 """Execute the notebook on a user's table, and hand over the files that are theirs to keep."""
 
 import json
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import pandas as pd
 
@@ -28,7 +30,9 @@ def run_comparison(
     for name in ("data_path", "predict_path") & parameters.keys():
         _require_input(Path(parameters[name]), files)
     writable(out)
-    with executed(chapter, parameters, jobs) as scratch:
+    # A cluster would be sent the rows, and these must stay on this machine.
+    at_home = patch.dict(os.environ, EDUBOOK_SCHEDULER="")
+    with at_home, executed(chapter, parameters, jobs) as scratch:
         title = f"Predicting {parameters['target']} from {Path(parameters['data_path']).name}"
         page = render_report(scratch / chapter.notebook.name, title)
         (scratch / "report.html").write_text(page, "utf-8")
