@@ -100,6 +100,13 @@ def test_repeated_students_are_reported_until_they_are_the_group(clean):
     assert found(table, group="StudentNo") == set()
 
 
+def test_a_row_number_does_not_hide_repeated_students_and_a_namesake_is_not_one(clean):
+    numbered = clean.assign(id=clean.index)
+    assert (Check.REPEATED, "pupil") in found(numbered.assign(pupil=clean.index // 2))
+    named = numbered.assign(name=[f"N{number % 298}" for number in clean.index])
+    assert found(named) == {(Check.IDENTIFIER, "id"), (Check.IDENTIFIER, "name")}
+
+
 def test_a_teacher_is_not_taken_for_a_repeated_student(clean):
     table = clean.assign(student_id=clean.index, teacher_id=clean.index % 15)
     assert found(table) == {(Check.IDENTIFIER, "student_id"), (Check.IDENTIFIER, "teacher_id")}

@@ -16,7 +16,13 @@ from edubook.evaluation.columns import (
     row_codes,
 )
 from edubook.evaluation.giveaways import SAMPLE_ROWS, Probe, marks_out
-from edubook.evaluation.identifiers import could_be_code, find_identifiers, find_key, is_personal
+from edubook.evaluation.identifiers import (
+    could_be_code,
+    find_identifiers,
+    find_key,
+    is_personal,
+    named_student,
+)
 
 FOLDS = 5
 
@@ -171,7 +177,7 @@ def _people(
     `is_first` is False for an exact copy of a row, which is a finding of its own.
     """
     identifiers, evidence = find_identifiers(data), ""
-    student = next(filter(is_personal, identifiers), None)
+    student = named_student(data[is_first], identifiers)
     if student is None and groups is None and (key := find_key(data[is_first])):
         student, fixed = key
         evidence = f" Rows that share it also share {', '.join(map(repr, fixed[:4]))}."

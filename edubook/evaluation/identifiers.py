@@ -1,6 +1,7 @@
 """Find the columns that name people, from what they are called and from how they behave."""
 
 import re
+from collections.abc import Iterable
 
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype
@@ -14,7 +15,8 @@ _NAMED = re.compile(
     rf"|^({_PERSON}|roll|row|reg|registration) ?(id|no|nr|num|number|code|key|name)$"
     r"|^(first|last|full|given|family|sur|fore)? ?name$"
 )
-_PERSONAL = re.compile(rf"{_PERSON}|matric|\b(roll|upn|dni|ssn|e ?mail)\b|^id$|^(full )?name$")
+_STUDENT = re.compile(rf"{_PERSON}|matric|\b(roll|upn|dni|ssn|e ?mail)\b")
+_PERHAPS_STUDENT = re.compile(r"^id$|^(full )?name$")
 _ROWS_TO_INSPECT = 20_000
 
 
@@ -26,7 +28,18 @@ def find_identifiers(table: pd.DataFrame) -> dict[str, str]:
 
 
 def is_personal(name: str) -> bool:
-    return bool(_PERSONAL.search(_words(name)))
+    return any(pattern.search(_words(name)) for pattern in (_STUDENT, _PERHAPS_STUDENT))
+
+
+def named_student(table: pd.DataFrame, identifiers: Iterable[str]) -> str | None:
+    """The identifier whose name says that it stands for a student.
+
+    A bare `id` may number the rows and a `name` has namesakes, so these count only if they recur.
+    """
+    personal = list(filter(is_personal, identifiers))
+    plain = [name for name in personal if _STUDENT.search(_words(name))]
+    recurring = [name for name in personal if table[name].dropna().duplicated().mean() > 0.05]
+    return next(iter(plain + recurring), None)
 
 
 def _words(name: object) -> str:
