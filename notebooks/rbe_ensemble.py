@@ -1,9 +1,12 @@
 # %% [markdown]
-# # The RBE ensemble: are six models better than one?
+# # The RBE ensemble: a lead too small to measure
 #
 # Gonzales and colleagues {cite}`rbe_ensemble` average three classical models and three networks to
-# predict which Peruvian pupils will pass, and report that the average beats each of the six, on
-# every metric and significantly. READING
+# predict which Peruvian pupils will pass, and report that the average beats all six, significantly.
+# On other pupils it does have the best mean accuracy of the seven, but only just:
+# {glue:text}`ensemble`, against {glue:text}`logistic` for logistic regression alone. That lead is
+# far inside the noise, and the way of testing that calls the ensemble better also finds a
+# difference between two equally good models {glue:text}`alarm_runs` of the time.
 #
 # ```{important}
 # We don't have the paper's transcripts, so this chapter runs its whole method on
@@ -47,7 +50,7 @@ from edubook.evaluation import diebold_mariano as dm
 from edubook.evaluation.metrics import metric_label
 from edubook.evaluation.statistics import corrected_t_test
 from edubook.models.baselines import yardsticks
-from edubook.models.rbe_ensemble import MEMBERS, NETWORKS, PAPER_WEIGHTS, RBEEnsemble, choices
+from edubook.models.rbe_ensemble import MEMBERS, PAPER_WEIGHTS, RBEEnsemble, choices
 from edubook.models.rbe_ensemble_preparation import Preparation
 from edubook.models.rbe_ensemble_selection import CorrelationFilter, RecursiveElimination
 from edubook.run import Run
@@ -123,7 +126,7 @@ plot_shares(rates["mean"], "Only pupils near the pass mark are in doubt", "Share
 
 # %% tags=["remove-cell"]
 marks = [name for name in ("G1", "G2") if name in data]
-quote(pupils=len(data), pass_share=f"{target.mean():.0%}", raw_columns=data.shape[1])
+quote(pupils=len(data), pass_share=f"{target.mean():.0%}")
 quote(marks_r=data.reindex(columns=["G1", "G2"]).corr().iloc[0, 1])
 
 # %% [markdown]
@@ -197,7 +200,15 @@ everything["score"] = everything["model"] + ": " + everything["metric"].map(metr
 score_table(everything, "Every score in every scenario", rows="score", columns="experiment")
 
 # %% [markdown]
-# READING
+# The paper's order shows in the means. In all three scenarios the ensemble is ahead of every member
+# on accuracy, AUC and the Brier score. Its accuracy also rises with the training rows, from
+# {glue:text}`half` to {glue:text}`ensemble` to {glue:text}`most`, as every member's does.
+#
+# The rest does not carry over. The SVM has the best sensitivity, and AlexNet the best specificity
+# and precision: each trades one kind of mistake for the other, and an average lands between them.
+# The networks as a group are no better than the classical models, and the SVM ({glue:text}`svm` at
+# 75/25) is just behind logistic regression ({glue:text}`logistic`). Above all, the ranges dwarf the
+# gaps. Which pupils land in the test set matters far more than which model is asked.
 #
 # ### Is the ensemble best, and significantly?
 #
@@ -235,11 +246,15 @@ for name, scenario in scenarios.items():
 table(pd.DataFrame(p_values, ways).T.rename_axis("Pair"), "The p-values of all three scenarios")
 
 # %% [markdown]
-# READING
+# The top panel shows the median run. On one run's {glue:text}`tested` pupils the models can't be
+# told apart, and the ensemble is significantly better than all six members in {glue:text}`all_six`
+# of the runs. Treat the runs as the cases, as the middle panel does, and the paper's finding
+# appears: the ensemble beats every member, in every scenario. The corrected test, on the very same
+# numbers, finds no difference between any two models here.
 #
 # Which answer should we believe? We can test the tests. Simulate a school in which two marks bear
-# equally on passing, and give each mark to one of two models. Neither model is better, so a sound
-# test should find a difference in 5% of such schools.
+# equally on passing, and give each mark to one of two straight-line models. Neither is better, so a
+# sound test should find a difference in 5% of such schools.
 
 # %%
 schools = run.sized(1000, smoke=20)
@@ -248,7 +263,14 @@ title = "In simulated schools, counting the runs as evidence finds differences t
 plot_shares(alarms, title, "Share of schools with p < 0.05; the dashes mark 5%", mark=0.05)
 
 # %% [markdown]
-# READING
+# The test over runs raises a false alarm in {glue:text}`alarm_runs` of the schools, and pooling
+# every run's pupils is little better, at {glue:text}`alarm_pooled`. In any one school, one mark
+# happens to fit a little better than the other. Every resplit holds the same pupils and repeats
+# that accident, and these two tests count each repeat as new evidence. The test on one run
+# ({glue:text}`alarm_one`) and the corrected test ({glue:text}`alarm_corrected`) stay near 5%.
+#
+# This says nothing against the paper's own p-values, since we don't know how its test was applied.
+# It does say which of our three panels to ignore.
 #
 # ### Do the weights matter?
 #
@@ -263,13 +285,17 @@ weights["Share of runs at zero"] = (learnt == 0).mean()
 table(pd.DataFrame(weights).rename_axis("Member"), "The members' weights", digits=2)
 
 # %% [markdown]
-# READING
+# Learnt weights swing from run to run, and usually leave several members out. They lean toward the
+# networks, partly because the same held-out rows chose the networks' stopping points. None of this
+# helps: accuracy is {glue:text}`learnt` with learnt weights, {glue:text}`equal` with equal ones and
+# {glue:text}`ensemble` with the paper's. When members agree this closely, equal weights are hard to
+# beat.
 #
 # ### Which features are kept, and does selection lose anything?
 
 # %%
 kept = chosen["kept"].explode().value_counts() / len(chosen)
-plot_shares(kept.head(8), "Selection always keeps one mark, and little else", "Share of runs kept")
+plot_shares(kept.head(8), "Only a mark and past failures are kept reliably", "Share of runs kept")
 
 # %% tags=["remove-cell"]
 for ranking in ("by elimination", "by correlation"):
@@ -286,15 +312,30 @@ quote(
     kept_least=counts.min(),
     kept_most=counts.max(),
 )
-epochs = pd.DataFrame(chosen["epochs"].tolist(), columns=NETWORKS)
+has_second = np.array(["G2" in order for order in chosen["by elimination"]])
+accuracy = middle.by_split("accuracy")["Ensemble"]
 quote(
     kept_sets=chosen["kept"].map(tuple).nunique(),
-    first_mark_passes=f"{np.mean([('G1' in order) for order in chosen['by elimination']]):.0%}",
-    ran_out=f"{(epochs == ensemble.epochs).to_numpy().mean():.0%}",
+    second_dropped=f"{1 - has_second.mean():.0%}",
+    without_second=accuracy[~has_second].mean(),
+    with_second=accuracy[has_second].mean(),
 )
 
 # %% [markdown]
-# READING
+# Of {glue:text}`encoded` encoded columns, the filter typically leaves {glue:text}`filtered` and
+# elimination {glue:text}`kept_median`. That count runs from {glue:text}`kept_least` to
+# {glue:text}`kept_most`, and the runs pick {glue:text}`kept_sets` different sets, so one list of
+# selected features is a single draw among many.
+#
+# The paper's leading factors, early marks and failed courses, lead here too. A mark is the last
+# column standing in every run. Among the other columns, `failures` comes first in
+# {glue:text}`failures_by_elimination` of the runs by elimination, and in
+# {glue:text}`failures_by_correlation` by plain correlation.
+#
+# The two marks correlate at {glue:text}`marks_r`, just over the filter's limit, so it nearly always
+# drops one. In {glue:text}`second_dropped` of the runs it drops `G2`, the more recent. The
+# ensemble's accuracy in those runs is {glue:text}`without_second`, against {glue:text}`with_second`
+# in the others.
 #
 # To see what selection costs, we train on every column for the first {glue:text}`rung_runs` splits
 # of 75/25.
@@ -309,10 +350,15 @@ reduced = evaluate("selected features", method | yardsticks(), data, splits=spli
 gains = (reduced.by_split("accuracy") - full.by_split("accuracy"))[seven]
 gains = pd.DataFrame([corrected_t_test(gains[model], full.test_to_train) for model in seven], seven)
 run.record("selection", "Ensemble", "no significant loss", not gains.loc["Ensemble", "high"] < 0)
-plot_ranges(gains, "Selection costs no accuracy", "Selected minus all features", zero=True)
+plot_ranges(
+    gains, "Selection moves accuracy a little, both ways", "Selected minus all features", zero=True
+)
 
 # %% [markdown]
-# READING
+# As the paper says, the ensemble loses nothing measurable: {glue:text}`selected` with the selected
+# features, and {glue:text}`full` with all of them. We don't see the small gain that it reports. The
+# linear models and AlexNet do a little better with fewer columns, and the forest and the GRUs a
+# little worse.
 #
 # ## Do they mean what they seem to?
 #
@@ -341,7 +387,15 @@ shown = ["Ensemble", "Logistic regression", "LightGBM", "Do nothing"]
 plot_ladder(summary, rungs, shown, "accuracy", "What is known matters far more than the model")
 
 # %% [markdown]
-# READING
+# With the final mark in hand, the models only have to find the number 11, and the ensemble scores
+# {glue:text}`final`. That is reading the answer, and no prediction. The primary reading gives
+# {glue:text}`selected`, the first period's mark {glue:text}`first`, and no marks
+# {glue:text}`no_marks`, where calling everyone a pass gives {glue:text}`nothing`.
+#
+# The last rung is what a school knows before any marks are in, or a little more: the file doesn't
+# say when absences were counted. There the ensemble catches {glue:text}`caught_no_marks` of the
+# failing pupils, against {glue:text}`caught` with both marks. On no rung is it clearly ahead of its
+# own logistic regression.
 #
 # ## Do the paper's numbers agree with each other?
 #
@@ -352,9 +406,15 @@ printed = [f"{weight:.4f}" for weight in PAPER_WEIGHTS]
 table(arithmetic.as_table([arithmetic.weights_sum_to_one(printed)]), "The paper's weights")
 
 # %% [markdown]
-# READING
+# The shortfall is more than rounding can explain, and is harmless: we scale the weights to sum to
+# one. The feature count is harder to follow. Sections 2.3.2 and 2.3.3 give 17, the second of them
+# after preprocessing, and section 2.3.4 reduces 22 to 12. Encoding categories could turn 17 columns
+# into 22, but the text that we had doesn't say so.
 #
 # ## Every claim, and what we had to assume
+#
+# A lead counts only if its corrected 95% interval is above zero, and nearly all of these are too
+# close to call. Comparisons between scenarios are the least sharp, as their test pupils differ.
 
 # %% tags=["remove-input"]
 verdicts = run.finish().verdicts
@@ -373,7 +433,6 @@ quoted = {
     "ensemble": ("75/25", "Ensemble", "accuracy"),
     "logistic": ("75/25", "Logistic regression", "accuracy"),
     "svm": ("75/25", "SVM", "accuracy"),
-    "forest": ("75/25", "Random forest", "accuracy"),
     "equal": ("75/25", "Equal weights", "accuracy"),
     "learnt": ("75/25", "Learnt weights", "accuracy"),
     "half": ("50/50", "Ensemble", "accuracy"),
@@ -398,10 +457,7 @@ leads = pd.DataFrame([middle.compare("Ensemble", each, "accuracy") for each in M
 quote(
     repeats=len(middle.splits),
     rung_runs=len(full.splits),
-    schools=schools,
     tested=len(middle.splits[0].test),
-    least_lead=leads["mean"].min(),
-    most_lead=leads["mean"].max(),
     headline=plot_ranges(
         leads,
         "The paper claims a lead over every member; here each range includes zero",
@@ -409,22 +465,17 @@ quote(
         zero=True,
     ),
 )
-quote(
-    **{
-        name: f"{alarms[way]:.1%}"
-        for name, way in {
-            "alarm_one": dm.ONE_RUN,
-            "alarm_runs": dm.OVER_RUNS,
-            "alarm_pooled": dm.POOLED,
-            "alarm_corrected": dm.CORRECTED,
-        }.items()
-    }
-)
+tests = {"one": dm.ONE_RUN, "runs": dm.OVER_RUNS, "pooled": dm.POOLED, "corrected": dm.CORRECTED}
+quote(**{f"alarm_{name}": f"{alarms[way]:.0%}" for name, way in tests.items()})
 
 # %% [markdown]
 # ## What to take away
 #
-# READING
+# - An average of similar models is a safe choice, and seldom a large gain. Set it beside its
+#   simplest member.
+# - Resplitting the same pupils 500 times does not give 500 samples. Before you trust a test, run it
+#   where you know that there is nothing to find.
+# - Say when each predictor is known. Each mark was worth far more here than the five extra models.
 #
 # ## Exercises
 #
@@ -441,10 +492,15 @@ quote(
 stump = make_pipeline(Preparation(), DecisionTreeClassifier(max_depth=1))
 one_question = run.evaluate("stump", {"One question": stump}, data, target, middle.splits)
 both = pd.concat([one_question.summary, middle.summary.query("model == 'Ensemble'")])
-score_table(both.query("metric == 'accuracy'"))
+score_table(both.query("metric == 'accuracy'"), "One question against six models")
+
+# %% tags=["remove-cell"]
+quote(stump=one_question.mean("One question", "accuracy"))
 
 # %% [markdown]
-# READING
+# One question scores {glue:text}`stump`, a little above the whole ensemble. It never loses `G2` to
+# the filter, and it has no weak columns to be misled by. With a predictor this strong, six models
+# have little left to add.
 #
 # ```{solution-end}
 # ```
@@ -465,7 +521,9 @@ by_runs = {
 table(pd.DataFrame(by_runs).loc[ways[1:]], "False alarms in simulated schools", digits=2)
 
 # %% [markdown]
-# READING
+# No, it is unsafe even with five, and gets worse with more. Its standard error shrinks toward zero
+# as runs are added, while the luck of which pupils are in the school stays the same. The corrected
+# test keeps a term for that luck, which no number of runs can shrink.
 #
 # ```{solution-end}
 # ```
@@ -496,7 +554,10 @@ for name, known in {"real columns": background, "with noise": background.join(no
 score_table(pd.concat(results), "Accuracy, by where selection is done", columns="experiment")
 
 # %% [markdown]
-# READING
+# Selecting first scores higher, because the test pupils helped to choose the columns. Noise widens
+# the gap. Inside the split it costs a little accuracy, as it should. Before the split it costs
+# nothing, since any noise that is kept was picked for fitting the test pupils too. With this many
+# pupils the flattery is small, but it is larger than the ensemble's lead.
 #
 # ```{solution-end}
 # ```
