@@ -24,6 +24,7 @@ launch_buttons:
   notebook_interface: jupyterlab
 
 sphinx:
+  recursive_update: true  # or the theme's options below would replace the launch buttons
   extra_extensions: [sphinx_exercise, sphinx-mathjax-offline]
   config:
     html_static_path: [book/_static]
@@ -36,4 +37,5 @@ sphinx:
       use_download_button: true
     myst_heading_anchors: 3
     nb_execution_raise_on_error: true
+    nb_render_plugin: edubook
     nb_output_stderr: remove-warn

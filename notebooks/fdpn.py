@@ -597,4 +597,4 @@ quote(
     discriminant_cost=-100 * by_reduction.loc["Linear discriminant analysis", "mean"],
     faster_gain=100 * faster.compare("FDPN", "DNN", "accuracy").mean,
 )
-run.finish()
+results = run.finish()

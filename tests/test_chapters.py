@@ -11,13 +11,15 @@ from matplotlib.figure import Figure
 
 from edubook.chapters import Chapter, all_chapters, published_chapters
 from edubook.claims.ledger import load_ledger
+from edubook.datasets import uci_student
 from edubook.display import page, theme
 from edubook.evaluation.splits import Repeated
 from edubook.notebooks import from_source
 from edubook.results import Results
 
-# Where half the default won't do. None marks a parameter that the chapter's own tests cover.
-OTHER_VALUES = {"seed": 7, "kept_features": 5, "course": "mat"}
+# Where half the default won't do. None marks a parameter that has a test of its own.
+OTHER_VALUES = {"seed": 7, "kept_features": 5, "course": "mat", "target_column": "G2"}
+OTHER_VALUES |= {"data_path": None, "same_cohort": None}
 SCORE = ["experiment", "model", "repeat", "fold", "metric"]
 
 
@@ -105,6 +107,29 @@ def test_a_parameter_changes_the_scores(smoke, cells_with, name, parameter):
             assert run.parameters[parameter] == value
             return
     pytest.fail(f"{parameter}={value!r} changed no score")
+
+
+def first_scores(runs):
+    return next(run.scores for run in runs if not run.scores.empty)
+
+
+def test_same_cohort_holds_the_learners_fixed_at_another_cutoff(cells_with):
+    def enrolments(**parameters):
+        counts = first_scores(cells_with("dkbne_alexnet", **parameters)).set_index("metric")
+        return counts.loc["enrolments", "value"]
+
+    assert enrolments(cutoff=0.9) < enrolments(cutoff=0.9, same_cohort=True) == enrolments()
+
+
+@pytest.mark.xdist_group("rbe_ensemble")
+def test_data_path_runs_the_rbe_chapter_on_a_users_transcripts(cells_with, tmp_path):
+    pupils = uci_student.simulate()
+    result = (pupils.pop("G3") >= 11).map({True: "Aprobado", False: "Desaprobado"})
+    pupils.assign(result=result, copy=result).to_csv(tmp_path / "mine.csv", sep=";", index=False)
+    options = {"data_path": str(tmp_path / "mine.csv"), "target_column": "result"}
+    *_, run = cells_with("rbe_ensemble", **options)
+    assert run.mean("75/25", "Logistic regression", "accuracy") == 1  # only this file has `copy`
+    assert set(run.verdicts()["verdict"]) == {""}
 
 
 @every_chapter
