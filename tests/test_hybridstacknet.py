@@ -89,3 +89,10 @@ def test_lime_finds_the_one_feature_that_matters_and_follows_its_seed():
     weights = lime_weights(model, DATA, ROWS[ROWS[:, 2].argmax()], True, [0, 0, 1])
     assert weights.columns[0].startswith("x2 >")
     assert weights.iloc[0, 0] == weights.iloc[1, 0] != weights.iloc[2, 0] > 0
+
+
+def test_lime_gives_a_categorys_lowest_code_the_right_sign():
+    table = DATA.assign(x0=np.resize([-0.9, -0.9, 0.2, 1.4], len(DATA)))
+    model = Forest(5, max_features=None).fit(table.to_numpy(), table["x0"] == -0.9)
+    weights = lime_weights(model, table, table.to_numpy()[0], True, [0])
+    assert weights.iloc[0].to_dict()["x0 <= -0.90"] > 0.9

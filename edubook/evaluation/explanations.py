@@ -40,6 +40,9 @@ def lime_weights(
             feature_selection="none",
             random_state=seed,
         )
+        # From a bin of no width, such as a category's lowest code, lime would sample 0.
+        for lower_edges in explainer.discretizer.mins.values():
+            lower_edges[0] -= 1e-6
         explanation = explainer.explain_instance(row, model.predict_proba, [position])
         runs.append(dict(explanation.as_list(position)))
     weights = pd.DataFrame(runs)
