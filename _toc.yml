@@ -9,14 +9,21 @@ parts:
   - caption: The replications
     chapters:
       - file: notebooks/hybridstacknet
+      - file: notebooks/dkbne_alexnet
+      - file: notebooks/fdpn
+      - file: notebooks/cnn_lstm
+      - file: notebooks/rbe_ensemble
   - caption: Beyond the papers
     chapters:
       - file: book/arithmetic
+      - file: notebooks/early_warning
+      - file: notebooks/your_data
       - file: book/checklist
   - caption: Guide
     chapters:
       - file: book/guide/rerunning
       - file: book/guide/data
+      - file: book/guide/your-data
       - file: book/guide/audit
       - file: book/guide/teaching
       - file: book/guide/adding-a-paper

@@ -88,13 +88,14 @@ def publish(
     jobs: Jobs = None,
 ) -> None:
     """Run at paper scale and replace the published run. Needs a checkout."""
-    from edubook.runner import publish_chapter, publish_prose
+    from edubook.runner import publish_chapter, publish_prose, publish_scoreboard
 
     for chapter in find_chapters(chapters):
         if text:
             publish_prose(chapter)
         else:
             publish_chapter(chapter, jobs)
+        publish_scoreboard()
         print(f"Published {chapter.name}")
 
 

@@ -49,6 +49,17 @@ def publish_prose(chapter: Chapter) -> None:
         nbformat.write(notebook, draft)
 
 
+def publish_scoreboard() -> None:
+    """Redraw the README's figure from the published results."""
+    from edubook.display.scoreboard import plot_scoreboard
+    from edubook.scoreboard import read_scoreboard
+
+    folder = book_root() / "data" / "results"
+    if entries := read_scoreboard(folder):
+        with staged(folder / "scoreboard.png") as draft:
+            draft.write_bytes(plot_scoreboard(entries).png)
+
+
 def verify_chapter(chapter: Chapter, jobs: int | None = None) -> pd.DataFrame:
     """Retrain at quick scale from an empty cache, and match its scores with the published ones."""
     from edubook.claims.drift import match_scores

@@ -151,10 +151,10 @@ rivals = {
 }
 
 # %% [markdown]
-# One fit of `HybridStackNet` tunes all of these, and stacks the two base learners. The paper's
-# ablations are other layouts over the same learners, so they cost almost nothing. So does a second
-# reading of the paper: its equation 11 hands the meta-learner two class labels, where its prose
-# speaks of probabilities.
+# One fit of `HybridStackNet` trains all of these, tunes those with a grid, and stacks the two base
+# learners. The paper's ablations are other layouts over the same learners, so they cost almost
+# nothing. So does a second reading of the paper: its equation 11 hands the meta-learner two class
+# labels, where its prose speaks of probabilities.
 
 # %%
 variants = {
@@ -330,7 +330,8 @@ run.record("dependence", "High", "falls over the codes", (np.diff(by_code["High"
 #
 # Last, **LIME** explains a single prediction. It scatters made-up pupils around a real one, and
 # fits a linear model to the stack's answers. The scatter is random, so we ask with ten seeds about
-# the test pupils of whom the first model is surest. The conditions are in z-scores.
+# the test pupils of whom the first model is surest. The conditions are in z-scores, and for
+# motivation the lowest of them is High.
 
 # %%
 model, test = fits[0]
@@ -371,9 +372,10 @@ rule = DecisionTreeClassifier(max_leaf_nodes=7, random_state=seed).fit(columns, 
 plot_rule(rule, f"A tree with seven leaves gives {rule.score(columns, target):.0%} of the labels")
 
 # %% [markdown]
-# The thresholds are round numbers. A pupil is Low with attendance under 80, an overall score under
-# 60 or low motivation; High with attendance over 90, a score over 80 and high motivation; and
-# Average otherwise. The models have been learning a formula whose inputs they were handed.
+# The thresholds are all but round numbers. A pupil is Low with attendance under 80, an overall
+# score under 60 or low motivation; High with attendance over 90, a score over 80 and high
+# motivation; and Average otherwise. The models have been learning a formula whose inputs they were
+# handed.
 #
 # So we climb down a {term}`ladder`. The paper already keeps its preprocessing inside the folds, and
 # each pupil has one row, so neither of the usual leaks needs correcting. The first correction

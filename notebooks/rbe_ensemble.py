@@ -5,8 +5,9 @@
 # predict which Peruvian pupils will pass, and report that the average beats all six, significantly.
 # On other pupils it does have the best mean accuracy of the seven, but only just:
 # {glue:text}`ensemble`, against {glue:text}`logistic` for logistic regression alone. That lead is
-# far inside the noise, and the way of testing that calls the ensemble better also finds a
-# difference between two equally good models {glue:text}`alarm_runs` of the time.
+# far inside the noise, and the only one of our three tests that favours the ensemble, which may not
+# be the paper's, also finds a difference between two equally good models {glue:text}`alarm_runs` of
+# the time.
 #
 # ```{important}
 # We don't have the paper's transcripts, so this chapter runs its whole method on
@@ -202,13 +203,15 @@ score_table(everything, "Every score in every scenario", rows="score", columns="
 # %% [markdown]
 # The paper's order shows in the means. In all three scenarios the ensemble is ahead of every member
 # on accuracy, AUC and the Brier score. Its accuracy also rises with the training rows, from
-# {glue:text}`half` to {glue:text}`ensemble` to {glue:text}`most`, as every member's does.
+# {glue:text}`half` to {glue:text}`ensemble` to {glue:text}`most`, as every member's does. Its F1
+# rises too, and its Brier score falls.
 #
-# The rest does not carry over. The SVM has the best sensitivity, and AlexNet the best specificity
-# and precision: each trades one kind of mistake for the other, and an average lands between them.
-# The networks as a group are no better than the classical models, and the SVM ({glue:text}`svm` at
-# 75/25) is just behind logistic regression ({glue:text}`logistic`). Above all, the ranges dwarf the
-# gaps. Which pupils land in the test set matters far more than which model is asked.
+# It does not lead on every metric, though. The SVM has the best sensitivity, and AlexNet the best
+# specificity and precision: each trades one kind of mistake for the other, and an average lands
+# between them. The networks as a group are level with the classical models, though ours are small
+# and give up a fifth of their rows to early stopping. The SVM ({glue:text}`svm` at 75/25) is just
+# behind logistic regression ({glue:text}`logistic`). Above all, the ranges dwarf the gaps. Which
+# pupils land in the test set matters far more than which model is asked.
 #
 # ### Is the ensemble best, and significantly?
 #
@@ -246,10 +249,11 @@ for name, scenario in scenarios.items():
 table(pd.DataFrame(p_values, ways).T.rename_axis("Pair"), "The p-values of all three scenarios")
 
 # %% [markdown]
-# The top panel shows the median run. On one run's {glue:text}`tested` pupils the models can't be
-# told apart, and the ensemble is significantly better than all six members in {glue:text}`all_six`
-# of the runs. Treat the runs as the cases, as the middle panel does, and the paper's finding
-# appears: the ensemble beats every member, in every scenario. The corrected test, on the very same
+# The top panel shows each pair's median p-value over the runs. On one run's {glue:text}`tested`
+# pupils the models can't be told apart, and the ensemble is significantly better than all six
+# members in {glue:text}`all_six` of the runs. Treat the runs as the cases, as the middle panel
+# does, and the paper's finding appears: the ensemble's probabilities beat every member's in every
+# scenario, though its hard labels do so only at 50/50. The corrected test, on the very same
 # numbers, finds no difference between any two models here.
 #
 # Which answer should we believe? We can test the tests. Simulate a school in which two marks bear
@@ -388,14 +392,15 @@ plot_ladder(summary, rungs, shown, "accuracy", "What is known matters far more t
 
 # %% [markdown]
 # With the final mark in hand, the models only have to find the number 11, and the ensemble scores
-# {glue:text}`final`. That is reading the answer, and no prediction. The primary reading gives
-# {glue:text}`selected`, the first period's mark {glue:text}`first`, and no marks
-# {glue:text}`no_marks`, where calling everyone a pass gives {glue:text}`nothing`.
+# {glue:text}`final`. That is reading the answer, and no prediction. On these {glue:text}`rung_runs`
+# splits the primary reading gives {glue:text}`selected`, the first period's mark
+# {glue:text}`first`, and no marks {glue:text}`no_marks`, where calling everyone a pass gives
+# {glue:text}`nothing`.
 #
 # The last rung is what a school knows before any marks are in, or a little more: the file doesn't
 # say when absences were counted. There the ensemble catches {glue:text}`caught_no_marks` of the
 # failing pupils, against {glue:text}`caught` with both marks. On no rung is it clearly ahead of its
-# own logistic regression.
+# own logistic regression. LightGBM is a little ahead of it with both marks, and the SVM with none.
 #
 # ## Do the paper's numbers agree with each other?
 #

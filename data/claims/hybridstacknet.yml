@@ -167,6 +167,7 @@ claims:
   - says: The chance of Average is V-shaped over the codes of motivation
     source: Partial dependence analysis
     holds: dependence / Average / dips at the middle code
+    note: The paper calls the curve V-shaped, then describes a peak in the middle. We test the V.
   - says: The chance of High falls over the codes of motivation
     source: Partial dependence analysis
     holds: dependence / High / falls over the codes
@@ -200,7 +201,7 @@ assumptions:
   - open: The grids, and the settings chosen from them
     ours: >-
       Depth for the tree and the forest (100 trees); kernel and C for the SVM; neighbours for KNN;
-      C for the meta-learner. The chapter's cell lists the values.
+      C of 0.1, 1 or 10 for the meta-learner. The chapter's cell lists the other values.
     why: The text names kernel type and tree depth. Table 3 is not in the text that we had.
   - open: Were gradient boosting, XGBoost and the MLP tuned?
     ours: No. They have their libraries' defaults.

@@ -62,20 +62,26 @@ claims:
       - "{split} / SVM / accuracy"
       - "{split} / Random forest / accuracy"
 
-  - says: "{network} beats the classical models on {metric} (75/25)"
-    source: Section 3, on Figure 2
-    each: {network: *networks, metric: [sensitivity, specificity, f1]}
-    score: 75/25 / {network} / {metric}
+  - says: "{network} beats the classical models on {metric} ({split})"
+    source: Section 3, and on Figure 2
+    each: {split: *splits, network: *networks, metric: [sensitivity, specificity, f1]}
+    score: "{split} / {network} / {metric}"
     beats:
-      - 75/25 / Logistic regression / {metric}
-      - 75/25 / SVM / {metric}
-      - 75/25 / Random forest / {metric}
+      - "{split} / Logistic regression / {metric}"
+      - "{split} / SVM / {metric}"
+      - "{split} / Random forest / {metric}"
 
   - says: The SVM leads the classical models on accuracy ({split})
     source: Section 3
     each: {split: *splits}
     score: "{split} / SVM / accuracy"
     beats: ["{split} / Logistic regression / accuracy", "{split} / Random forest / accuracy"]
+
+  - says: Logistic regression is ahead of the forest on accuracy ({split})
+    source: Section 3
+    each: {split: *splits}
+    score: "{split} / Logistic regression / accuracy"
+    beats: "{split} / Random forest / accuracy"
 
   - says: More training data improves the ensemble's {metric}
     source: Section 3
@@ -90,6 +96,13 @@ claims:
       model: [Logistic regression, SVM, Random forest, AlexNet, GRU, BiGRU]
     score: 90/10 / {model} / accuracy
     beats: ["50/50 / {model} / accuracy", "75/25 / {model} / accuracy"]
+
+  - says: "75/25 improves on 50/50 in accuracy: {model}"
+    source: Section 3, on Figure 2
+    each:
+      model: [Logistic regression, SVM, Random forest, AlexNet, GRU, BiGRU, Ensemble]
+    score: 75/25 / {model} / accuracy
+    beats: 50/50 / {model} / accuracy
 
   - says: Selection loses no accuracy
     source: Section 2.3.4
