@@ -92,7 +92,7 @@ def verdict_table(
         [
             stacked(capitalised(row.claim), f"{row.source}. {row.note}"),
             f'<span class="number">{escape(_with_commas(row.claimed))}</span>',
-            with_range(row.reproduced, row.low, row.high, _digits_like(row.claimed)),
+            with_range(row.reproduced, row.low, row.high, _digits(row)),
             badge(row.verdict),
         ]
         for row in chosen.itertuples()
@@ -121,7 +121,9 @@ def _with_commas(claimed: str) -> str:
     return f"{int(claimed):,}" if claimed.isdigit() else claimed.replace("-", "−")
 
 
-def _digits_like(claimed: str) -> int:
-    """One digit more than a short figure has, so that a near miss doesn't print as a match."""
-    decimals = len(claimed.partition(".")[2])
-    return 3 if not claimed else decimals + (decimals < 3)
+def _digits(verdict: Any) -> int:
+    """One digit more than a short claim has, so that a near miss doesn't print as a match."""
+    if verdict.claimed.isdigit() and verdict.low == verdict.high and verdict.low % 1 == 0:
+        return 0
+    decimals = len(verdict.claimed.partition(".")[2])
+    return 3 if not verdict.claimed else decimals + (decimals < 3)
