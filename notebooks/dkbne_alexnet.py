@@ -1,7 +1,12 @@
 # %% [markdown]
 # # DKBNE-AlexNet: a careful paper on a hard problem
 #
-# INTRO
+# This paper {cite}`dkbne_alexnet` predicts a learner's coursework score a quarter of the way
+# through a course, and reports that its new network does *not* beat a random forest. Its cohort
+# comes back exactly and all five of its errors come back closely: {glue:text}`hybrid` points for
+# the network against a claimed {glue:text}`claimed`, and {glue:text}`forest` for the forest against
+# {glue:text}`claimed_forest`. Nothing leaks, and the problem is just hard, since always answering
+# the mean is wrong by {glue:text}`nothing`.
 #
 # {glue}`headline`
 
@@ -209,7 +214,13 @@ score_table(run.summary.query("experiment == 'pooled'"), "Pooled scores, over th
 verdict_table(run.verdicts(so_far=True), "The paper's headline figures", matching="'s pooled [MR]")
 
 # %% [markdown]
-# READING
+# Our means land on the paper's, though we tuned nothing and had to guess its list of predictors.
+# The networks' ranges are wide, because three repeats are few and theirs differ a lot, so some of
+# that closeness is luck.
+#
+# Now look at the row that is not in the paper's text. The best of the five models removes
+# {glue:text}`gain` of the error of doing nothing. The paper's R² of {glue:text}`claimed_r2` says
+# the same: most of a learner's score can't be read from these columns.
 #
 # ### Are the models really different?
 #
@@ -275,14 +286,43 @@ quote(1, hardest=by_presentation["DKBNE-AlexNet"].max())
 quote(kept_anchor=(by_fold["DKBNE-AlexNet"] == by_fold["DKN"]).sum(), splits=len(by_fold))
 
 # %% [markdown]
-# READING
+# As in the paper, no model differs significantly from the forest. Each network beats it on a good
+# many presentations, even where its pooled error is higher. So where does that higher error come
+# from?
 
 # %%
 panels = {"Folds": by_fold[five], "Presentations": by_presentation[five]}
 plot_spread(panels, "Every model's error depends on the course that it is tested on", "MAE")
 
 # %% [markdown]
-# READING
+# The hybrid's error runs from {glue:text}`easiest` points on the easiest presentation to
+# {glue:text}`hardest` on the hardest. The paper finds it steady, with an SD over folds of 0.61.
+# Ours is {glue:text}`hybrid_sd`, against {glue:text}`forest_sd` for the forest, so that does not
+# come back. Notice the two stray dots at the far right. They are one presentation, and we can pool
+# without it.
+
+# %%
+outlier = (by_presentation["DKN"] - by_presentation["Random forest"]).idxmax()
+others = group_bootstrap(by_presentation.drop(outlier)[five], sizes.drop(outlier), seed=seed)
+with_and_without = {
+    "All presentations": intervals["mean"][five],
+    f"{outlier} alone": by_presentation.loc[outlier, five],
+    f"Without {outlier}": others["mean"],
+}
+table(pd.DataFrame(with_and_without).rename_axis("model"), "Pooled MAE", digits=2)
+
+# %% tags=["remove-cell"]
+designs = data[list(seen.groups["course"])]
+usual, unusual = designs[presentation != outlier], designs[presentation == outlier]
+distance = ((unusual.mean() - usual.mean()) / usual.std()).abs().fillna(0)
+quote(0, outlier=str(outlier), odd_column=distance.idxmax(), odd_distance=distance.max())
+
+# %% [markdown]
+# Without {glue:text}`outlier` the five models are level. It has an unusual design: its
+# {glue:text}`odd_column`, a count of one kind of material, lies {glue:text}`odd_distance` SDs from
+# the other courses'. That is the likely cause. A tree treats such a value like the largest that it
+# has seen, while a network carries its slopes on into the unknown. Only a test on whole unseen
+# courses could have shown this.
 #
 # ### Does the second branch help?
 #
@@ -296,7 +336,9 @@ leads = pd.DataFrame(leads.values(), list(leads))
 plot_ranges(leads, "The hybrid has no clear lead over either branch", "Lead in MAE", zero=True)
 
 # %% [markdown]
-# READING
+# Here we agree with the paper, which finds no clear advantage in the fusion. In
+# {glue:text}`kept_anchor` of our {glue:text}`splits` folds validation kept the anchor, so the
+# hybrid was simply the DKN.
 #
 # ### Where are the errors?
 
@@ -319,7 +361,11 @@ quote(0, too_high=-lowest.mean(), too_low=highest.mean())
 quote(2, residual_mean=residual.mean(), residual_sd=residual.std(), averaged_sd=averaged.std())
 
 # %% [markdown]
-# READING
+# A *residual* is the observed score minus the predicted one. The paper's pattern is plain to see:
+# the lowest tenth of the scores are predicted {glue:text}`too_high` points too high, and the
+# highest tenth {glue:text}`too_low` too low. That is no fault of this network, as any model that
+# knows little does best by staying near the mean. But it matters for a warning system, because the
+# learners in most trouble are those about whom it is most wrong.
 #
 # ### What does the model respond to?
 #
@@ -364,14 +410,17 @@ rankings = {
 for finding, holds in rankings.items():
     run.record("importance", "Ranking", finding, holds)
 quote(**importance.loc[[*named, "first_day"], "mean"])
-quote(named_in_top=importance.index[:5].isin(named).sum())
 quote(significant=((importance["adjusted"] < 0.05) & (importance["mean"] > 0)).sum())
 
 # %% tags=["remove-input"]
 verdict_table(run.verdicts(so_far=True), "The paper's importances", matching="^importance.*: mean")
 
 # %% [markdown]
-# READING
+# The paper's top three are our top three, with the number of distinct materials first, and the
+# deprivation (IMD) band is significant too. Forum clicks matter less than in the paper. Several
+# course-design predictors rank high for us, but with wide intervals and no significance, which fits
+# the paper's finding that their effects are less stable. Importance depends on which other columns
+# stand by to cover for the shuffled one, and our list is not quite the paper's.
 #
 # ## Do they mean what they seem to?
 #
@@ -407,7 +456,7 @@ plot_ladder(
     },
     list(rung),
     "mae",
-    "The lead over doing nothing survives both corrections",
+    "Both models stay ahead of doing nothing, on average",
     claimed=float(run.ledger.claim(run.ledger.headline).number),
     axis="Mean MAE of the folds",
 )
@@ -421,7 +470,12 @@ ends = {"next_hybrid": "DKBNE-AlexNet", "next_lightgbm": "LightGBM", "next_nothi
 quote(2, **{name: next_term.mean(model, "mae") for name, model in ends.items()})
 
 # %% [markdown]
-# READING
+# On average {glue:text}`shared` of a test fold's learners are also in training, and it doesn't
+# matter: removing them changes the hybrid's MAE by {glue:text}`apart_hybrid` and LightGBM's by
+# {glue:text}`apart_lightgbm`. On the last term the hybrid is wrong by {glue:text}`next_hybrid`,
+# LightGBM by {glue:text}`next_lightgbm` and the mean by {glue:text}`next_nothing`. So the paper's
+# number is about what a university would see. The network even leads there, though one term is too
+# little to rank the two.
 #
 # ### How low can the error go?
 #
@@ -452,14 +506,18 @@ best = score(beyond.predictions, metrics, by=["model", "repeat"])
 for (model, metric), rows in best.groupby(["model", "metric"], sort=False):
     run.record("pooled", model, metric, rows["value"])
 compared = [*contenders, "Random forest", "DKBNE-AlexNet", "Do nothing"]
-score_table(run.summary.query("experiment == 'pooled' and model in @compared"), "Pooled scores")
+shown = run.summary.query("experiment == 'pooled' and model in @compared and metric in @metrics")
+score_table(shown, "Pooled scores")
 
 # %% tags=["remove-cell"]
 tuned = errors_by_group(beyond.predictions, presentation).groupby("group").mean()["Tuned LightGBM"]
 quote(tuned_wins=(tuned < by_presentation["Random forest"]).sum())
 
 # %% [markdown]
-# READING
+# That gives {glue:text}`tuned`, against the paper's best of {glue:text}`claimed_forest`, and beats
+# our forest on {glue:text}`tuned_wins` of the {glue:text}`presentations` presentations. It is a
+# small gain, and the RMSE does not improve at all. Most of it comes from the loss, as the second
+# exercise shows.
 #
 # ## Do the paper's numbers agree with each other?
 #
@@ -477,7 +535,11 @@ checks = [
 table(arithmetic.as_table(checks))
 
 # %% [markdown]
-# READING
+# The first two fit, and the second is a fine check on our target: the paper's RMSE and R² imply the
+# very SD that we found. The residuals' SD is a little too small for the RMSE, if both describe the
+# same predictions. There is an innocent explanation. Average each learner's three predictions
+# before taking residuals, and our own SD falls from {glue:text}`residual_sd` to
+# {glue:text}`averaged_sd`.
 #
 # ## Every claim, and what we had to assume
 
@@ -512,6 +574,7 @@ quote(
     claimed_forest=run.ledger.printed("pooled", "Random forest", "mae"),
     claimed_r2=printed["r2"],
     r2=means["r2", "DKBNE-AlexNet"],
+    gain=f"{1 - means['mae', 'Random forest'] / means['mae', 'Do nothing']:.0%}",
     rmse=means["rmse", "DKBNE-AlexNet"],
     headline=plot_claims(
         verdicts,
@@ -597,8 +660,9 @@ for share in (0.1, 0.25, 0.5):
 score_table(run.summary.query("experiment.str.startswith('after')"), rows="experiment")
 
 # %% [markdown]
-# READING. Keeping the learners fixed matters: an earlier cutoff would otherwise add people who
-# left soon afterwards, and the scores would differ for two reasons at once.
+# The error falls steadily but slowly, so an earlier warning costs little. Keeping the learners
+# fixed matters: an earlier cutoff would otherwise add people who left soon afterwards, and the
+# scores would differ for two reasons at once.
 #
 # ```{solution-end}
 # ```
