@@ -314,7 +314,7 @@ table(pd.DataFrame(with_and_without).rename_axis("model"), "Pooled MAE", digits=
 # %% tags=["remove-cell"]
 designs = data[list(seen.groups["course"])]
 usual, unusual = designs[presentation != outlier], designs[presentation == outlier]
-distance = ((unusual.mean() - usual.mean()) / usual.std()).abs().fillna(0)
+distance = ((unusual.mean() - usual.mean()) / usual.std()).abs()[usual.std() > 0]
 quote(0, outlier=str(outlier), odd_column=distance.idxmax(), odd_distance=distance.max())
 
 # %% [markdown]
