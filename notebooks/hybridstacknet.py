@@ -344,7 +344,7 @@ for label in ("Low", "High"):
     weights[label] = lime_weights(model.stack_.learner, model.search_.table_, surest, code, seeds)
 
 cases = {f"Why {label}?": column_ranges(each).head(6) for label, each in weights.items()}
-plot_local_weights(cases, "LIME is clear about the Low performer, and vague about the High one")
+plot_local_weights(cases, "LIME's leading conditions barely move from seed to seed")
 
 # %% tags=["remove-cell"]
 prepared = [model.search_.table_.reindex(columns=[attendance, overall]) for model, _ in fits]
@@ -356,9 +356,11 @@ for label, each in weights.items():
     quote(**{f"lime_{label.lower()}": is_leading.any().sum()})
 
 # %% [markdown]
-# Over the ten seeds, {glue:text}`lime_low` different conditions take the Low performer's first
-# three places, and {glue:text}`lime_high` take the High performer's. One run of LIME can be
-# trusted only for weights that stand well clear of the rest.
+# LIME is stable here: over the ten seeds, only {glue:text}`lime_low` conditions ever take the Low
+# performer's first three places, and {glue:text}`lime_high` the High performer's. Poor attendance
+# and a poor score make the first pupil Low, in spite of high motivation. For the second,
+# flexibility is among the three. LIME explains the model, and a model that has seen so few High
+# performers picks up their accidents too.
 #
 # ## Do they mean what they seem to?
 #
