@@ -1,7 +1,11 @@
 # %% [markdown]
-# # FDPN: the score comes back, the gain does not
+# # FDPN: the score comes back, but we can't find the gain
 #
-# HEAD {cite}`fdpn`
+# Jiao {cite}`fdpn` joins three models from recommender systems, and predicts who will pass an Open
+# University course with an accuracy of {glue:text}`claimed`. That comes back, at {glue:text}`fdpn`,
+# but so it does for each of the three parts alone: we measure a gain of {glue:text}`gain` points
+# where the paper has two. The score also needs the whole course's clicks, and on the first day it
+# is {glue:text}`corrected`, where doing nothing gives {glue:text}`corrected_nothing`.
 #
 # {glue}`headline`
 
@@ -203,7 +207,11 @@ described = run.evaluate("as described", models, data, target, splits, metrics=m
 score_table(described.summary.query("metric in @four"), "Means, over their 95% ranges")
 
 # %% [markdown]
-# READING
+# Table 6 comes back well. Of its 28 accuracies, precisions, recalls and F1 scores,
+# {glue:text}`table_6_reproduced` are reproduced, and the rest are a little higher for us. But look
+# at how alike the rows are. The seven structures run from {glue:text}`worst_structure` to
+# {glue:text}`best_structure`, and plain logistic regression scores {glue:text}`logistic`. One
+# column of the table stands out, as our AUC is far *higher* than the paper's.
 
 # %% tags=["remove-input"]
 verdict_table(run.verdicts(so_far=True), "FDPN's row of Table 6", matching=r"^FDPN \w+ \| Table 6")
@@ -240,7 +248,9 @@ plot_readings(
 )
 
 # %% [markdown]
-# READING
+# From probabilities FDPN's AUC is {glue:text}`auc`, and from hard labels {glue:text}`auc_labels`.
+# All seven printed AUCs lie with the second kind, and the last section shows the same from Table 6
+# alone. If that is what they are, the paper undersells its own model.
 #
 # ### Is the gain larger than the luck?
 #
@@ -251,10 +261,17 @@ plot_readings(
 # %%
 others = [name for name in models if name not in ("FDPN", "Do nothing")]
 leads = pd.DataFrame([described.compare("FDPN", name, "accuracy") for name in others], others)
-plot_ranges(leads, "FDPN's lead over each other model", "Lead in accuracy", zero=True)
+title = "FDPN has no clear lead in accuracy, and LightGBM is ahead of it"
+plot_ranges(leads, title, "Lead in accuracy", zero=True)
 
 # %% [markdown]
-# READING
+# FDPN leads the DNN by {glue:text}`gain` points, with an interval of {glue:text}`gain_range` for
+# the mean, which leaves out two. Yet the paper reports one split, and a single split can stray
+# further than a mean, so our rule calls the claim inconclusive. FDPN does rank students better than
+# logistic regression and the SVM: its lead over both in AUC is reproduced.
+#
+# What about the order of the seven? One structure's accuracy varies between splits with a standard
+# deviation of {glue:text}`seed_spread` points, which is about as far as the best is from the worst.
 
 # %%
 accuracy = described.by_split("accuracy")[list(STRUCTURES)]
@@ -268,7 +285,9 @@ same_order = (places.iloc[1:] == places.iloc[0]).all(axis=1)
 run.record("as described", "structures", "same order", same_order)
 
 # %% [markdown]
-# READING
+# Table 6's order appears in {glue:text}`same_order` of our {glue:text}`repeats` splits. One part of
+# it is steady: the FM alone usually comes last, as it does in the paper. Among the others, any one
+# split gives a ranking that the next undoes.
 #
 # ### Width, activation and depth
 #
@@ -296,14 +315,17 @@ def tested(changes):
 
 
 by_setting = tested(changes_from_fdpn(settings))
-title = "Other settings, against one layer of 256 ReLU units"
+title = "No other setting differs clearly from one layer of 256 ReLU units"
 plot_ranges(by_setting, title, "Change in accuracy", zero=True)
 
 # %% tags=["remove-input"]
 score_table(settings.summary.query("metric in @metrics[:5]"), "Scores of each setting", fold=True)
 
 # %% [markdown]
-# READING
+# No change moves the mean accuracy by more than {glue:text}`largest_setting_change` points. Tanh
+# costs {glue:text}`tanh_cost`, and a third layer does no harm. Our networks stop early, which
+# guards the larger ones against the overfitting that the paper describes. Without that, the
+# settings might matter more.
 #
 # ### Reducing the columns first
 #
@@ -331,7 +353,10 @@ for name, change in changes_from_fdpn(reductions).items():
 score_table(reductions.summary.query("metric in @metrics[:5]"), "Scores after each", fold=True)
 
 # %% [markdown]
-# READING
+# The paper's order of the three comes back in part, with PCA the best of them, and so does its
+# finding that LDA doesn't help, in either meaning. But it says that PCA and LPP *improve* FDPN, and
+# for us they cost {glue:text}`pca_cost` and {glue:text}`lpp_cost` points. We had to guess how many
+# columns to keep, so this is a weak test. Set `components` to try another number.
 #
 # ## Do they mean what they seem to?
 #
@@ -354,7 +379,11 @@ plot_readings(
 score_table(early.summary.query("metric in @metrics[:6]"), "Table 6 before the course", fold=True)
 
 # %% [markdown]
-# READING
+# Every structure falls to about {glue:text}`early`, not far above the {glue:text}`nothing` of
+# always answering "pass". The whole course's clicks are worth so much because many who fail have
+# stopped long before the end. In the second half of the course, {glue:text}`quiet_fails` of them
+# never click at all, against {glue:text}`quiet_passes` of those who pass. The model is in good part
+# noticing who has already gone.
 #
 # Now the {term}`ladder`, one correction at a time. Our bins are already learned inside each split.
 # Some students enrol more than once, so we first keep each on one side. Then we cut the clicks
@@ -390,7 +419,14 @@ title = "The earlier the prediction, the less is known"
 plot_ladder(run.summary, rungs, list(models), "accuracy", title, claimed=float(claimed))
 
 # %% [markdown]
-# READING
+# Keeping students apart changes nothing ({glue:text}`by_student`). Time changes a lot:
+# {glue:text}`half` at half way, and {glue:text}`quarter` at a quarter. With the whole course FDPN
+# finds {glue:text}`fails_found` of those who fail, and before it {glue:text}`fails_found_early`.
+#
+# The last rung has the lowest accuracy, {glue:text}`corrected`, and yet it is good news. Nearly
+# half of those enrolled on the first day will not pass, so doing nothing scores only
+# {glue:text}`corrected_nothing`. With an AUC of {glue:text}`corrected_auc`, something useful is
+# known before the course begins. LightGBM finds just as much of it.
 
 # %% tags=["remove-input"]
 ladder = run.summary.query("model == 'FDPN' and experiment in @rungs.values()")
@@ -437,7 +473,10 @@ table(
 )
 
 # %% [markdown]
-# READING
+# The table is consistent to its last digit. Every row implies the same share of passes, which is
+# that of our cohort, so we very likely have the paper's rows. And in every row the printed AUC is
+# the balanced accuracy, within rounding. A ranking by probabilities would hardly do that seven
+# times.
 #
 # ## Every claim, and what we had to assume
 
@@ -457,7 +496,12 @@ assumption_table(run.ledger.assumptions)
 #
 # ## What to take away
 #
-# - TAKE
+# - A score can come back while the comparison built on it does not. Ask for the spread between
+#   splits before you read a table's order.
+# - Give `roc_auc_score` probabilities. If an AUC equals the mean of recall and specificity, it was
+#   probably given labels.
+# - Clicks from the whole course describe what happened. For a warning, report the score at the time
+#   when someone could act.
 #
 # ## Exercises
 #
@@ -500,7 +544,8 @@ faster = run.evaluate("higher learning rate", hasty, data, target, splits, metri
 score_table(faster.summary.query("metric in ['accuracy', 'auc']"))
 
 # %% [markdown]
-# READING
+# There was no lead to survive, and none appears: the gap is {glue:text}`faster_gain` points. So our
+# result does not hang on this one guess.
 #
 # ```{solution-end}
 # ```
@@ -531,7 +576,9 @@ for when, experiment in {"First day": everyone, "A quarter in": later}.items():
 table(pd.DataFrame(calls).T.rename_axis("When"), digits=2)
 
 # %% [markdown]
-# READING
+# About three calls in four are well placed on either day. But a quarter of the way in, many of
+# those in need have already left, so calls made at random would do worse, and the model adds more.
+# Waiting sharpens the list, and loses the students who leave in the meantime.
 #
 # ```{solution-end}
 # ```
