@@ -1,7 +1,11 @@
 # %% [markdown]
 # # CNN–LSTM: how a 99% can arise
 #
-# READING
+# Adefemi and Mutanga {cite}`cnn_lstm` chain a convolutional network to an LSTM, and report an
+# accuracy of {glue:text}`claimed_oulad` on one dataset and {glue:text}`claimed_wou` on another. The
+# second comes back, at {glue:text}`wou_hybrid`, because a column gives the label away; the first
+# does not, at {glue:text}`oulad_hybrid` under our reading of a protocol that is mostly left open.
+# Two other readings do reach 99%, and each rests on a leak.
 #
 # {glue}`headline`
 
@@ -38,6 +42,7 @@ from edubook.display.cnn_lstm import plot_histograms, plot_ladders, plot_learnin
 from edubook.display.diagram import plot_diagram
 from edubook.display.page import quote
 from edubook.display.ranges import plot_claims, plot_ladder, plot_ranges
+from edubook.display.regression import p_text
 from edubook.display.tables import (
     assumption_table,
     score_table,
@@ -214,7 +219,10 @@ on_wou = evaluate("WOU", networks(10) | yardsticks(), wou_rows, wou_labels, wou_
 score_table(on_wou.summary, "WOU: means, over their 95% ranges")
 
 # %% [markdown]
-# READING
+# On WOU the hybrid's accuracy comes back, and so does the LSTM's. The two simpler networks do much
+# *better* than in the paper, and leave the hybrid no lead. On OULAD every network falls short, the
+# hybrid by over ten points, and LightGBM is ahead of them all. Doing nothing scores one half on
+# both, since SMOTE has balanced the test rows too.
 #
 # ### Is the shortfall ours?
 #
@@ -227,7 +235,8 @@ fast = {"DNN": networks(2)["DNN"], "LightGBM": yardsticks()["LightGBM"]}
 score_table(evaluate("every column", fast, every_column, labels, few).summary, "Without RFE")
 
 # %% [markdown]
-# READING
+# That is worth about a point: {glue:text}`wide_dnn` for the DNN and {glue:text}`wide_lightgbm` for
+# LightGBM. Even a strong learner with every column is far from the claim.
 #
 # The next suspect is the training. The paper chose its learning rate and batch size by a random
 # search, so we set its choice against five others. Each setting holds back a fifth of its training
@@ -259,7 +268,9 @@ plot_ranges(
 )
 
 # %% [markdown]
-# READING
+# The paper's choice is as good as any, at {glue:text}`search_paper` against a best of
+# {glue:text}`search_best`. The last suspect is that ten epochs are too few, which the learning
+# curves would show.
 
 # %%
 watched = {"CNN–LSTM": networks(10)["CNN–LSTM"].set_params(validation_share=0.2)}
@@ -281,7 +292,9 @@ is_close = last["validation_loss"] <= 1.1 * last["train_loss"]
 run.record("curves", "CNN–LSTM", "no overfitting", is_close)
 
 # %% [markdown]
-# READING
+# As the paper says, both losses fall and stay together. On OULAD they are still creeping down, but
+# accuracy has gained only about a point since the second epoch. Nothing here suggests that the
+# missing ten points are a matter of training.
 #
 # ### Is the hybrid significantly better?
 #
@@ -330,7 +343,13 @@ run.record("sizes", "OULAD", "rows", len(ou.enrolments))
 run.record("sizes", "WOU", "rows", len(course))
 
 # %% [markdown]
-# READING
+# The paper's test never finds the hybrid ahead at its level of p < 0.001. Pairing the splits shows
+# one real lead, a small one over the LSTM on OULAD. Its test between the datasets is significant in
+# {glue:text}`between_significant` of {glue:text}`repeats` splits, though for us it is WOU that has
+# the higher scores.
+#
+# Four metrics from one confusion matrix are not four samples, and the third exercise shows what
+# that can do. The paper's confidence intervals move with its accuracies, so ours are lower too.
 
 # %% tags=["remove-input"]
 verdict_table(run.verdicts(so_far=True), "Table 7's intervals", matching="Table 7", fold=True)
@@ -350,7 +369,8 @@ timing = pd.DataFrame(times, ["Claimed", "Ours on OULAD", "Ours on WOU"]).T.rena
 table(timing, "One split on one core. Our prediction is two passes: labels, then probabilities")
 
 # %% [markdown]
-# READING
+# A time belongs to its machine, so these get no verdict. The paper doesn't say which dataset it
+# timed. Its training times are of the size of ours on WOU, and far below ours on OULAD.
 #
 # ## Do they mean what they seem to?
 #
@@ -382,6 +402,7 @@ withdrew = ou.outcomes["final_result"][sample.index] == "Withdrawn"
 dated = sample.assign(date_unregistration=ou.outcomes["date_unregistration"].fillna(999))
 with_date = evaluate("withdrawal with its date", contenders, dated, withdrew, few)
 undated = evaluate("withdrawal without its date", contenders, sample, withdrew, few)
+
 # %% [markdown]
 # The second joins OULAD's tables on the student, which gives one row for each *submission*. A
 # student's background, clicks and result are then copied to several rows, and a random split puts
@@ -401,6 +422,7 @@ copies = evaluate("submissions at random", contenders, *problem, few)
 apart = evaluate(
     "submissions by student", contenders, *problem, by_student, groups=students[some.index]
 )
+
 # %% [markdown]
 # A small table is easier to memorise, so a larger LightGBM also gets the whole one, with all of its
 # columns.
@@ -415,6 +437,7 @@ all_copies = evaluate("all submissions at random", large, *problem, few)
 all_apart = evaluate(
     "all submissions by student", large, *problem, by_student, groups=students[joined.index]
 )
+
 # %% tags=["remove-input"]
 trio = ["CNN–LSTM", "LightGBM", "Do nothing"]
 claimed_accuracy = float(run.ledger.claim(run.ledger.headline).number)
@@ -436,7 +459,16 @@ plot_ladder(
 )
 
 # %% [markdown]
-# READING
+# With the date of unregistration the hybrid scores {glue:text}`dated_hybrid`, as it is being told
+# who withdrew. Without it the score is {glue:text}`undated_hybrid`, where doing nothing gets
+# {glue:text}`undated_nothing`.
+#
+# On submissions split at random, LightGBM scores {glue:text}`all_copies_lightgbm` by recognising
+# students whom it has met in training, and {glue:text}`all_apart_lightgbm` on strangers. Our hybrid
+# does not take that bait: on the sample it scores {glue:text}`copies_hybrid` at random and
+# {glue:text}`apart_hybrid` by student. Ten epochs on {glue:text}`kept_features` columns may be too
+# little to learn a student by heart. So this reading shows how a 99% can arise, but only the first
+# gave us one with the paper's own model.
 #
 # ### The ladder for OULAD
 #
@@ -447,6 +479,7 @@ plot_ladder(
 # %%
 inside = evaluate("inside the split", contenders, data, target, few)
 grouped = evaluate("by student", contenders, data, target, by_student, groups=students[data.index])
+
 # %% [markdown]
 # Last, we stand a quarter of the way through the course, when a warning could still help. We use
 # only what was known by then, and predict only for those still enrolled. A tutor can't drop a
@@ -457,6 +490,7 @@ quarter = ou.at(share=0.25)
 early = features(quarter)[quarter.enrolled].fillna(dict.fromkeys(marks, 0)).dropna()
 problem = early, passed[early.index], by_student
 last_rung = evaluate("first quarter", contenders, *problem, groups=students[early.index])
+
 # %% tags=["remove-input"]
 plot_ladder(
     run.summary,
@@ -473,7 +507,12 @@ plot_ladder(
 )
 
 # %% [markdown]
-# READING
+# The two textbook leaks hardly matter here: the hybrid scores {glue:text}`inside_hybrid` with the
+# preprocessing inside the split, and {glue:text}`grouped_hybrid` on new students. The classes are
+# nearly balanced already, so SMOTE had little to invent. What matters is the date. At a quarter of
+# the course the hybrid scores {glue:text}`quarter_hybrid` and LightGBM
+# {glue:text}`quarter_lightgbm`, against {glue:text}`quarter_nothing` for doing nothing. That is a
+# useful warning, and it is what a school would see.
 #
 # ### The ladder for WOU
 #
@@ -514,7 +553,15 @@ plot_ladders(
 )
 
 # %% [markdown]
-# READING
+# Here SMOTE before the split matters a great deal, and accuracy hides it. Tested on real students,
+# the hybrid's accuracy slips from {glue:text}`rung1_accuracy` to {glue:text}`rung2_accuracy`, but
+# its precision falls from {glue:text}`rung1_precision` to {glue:text}`rung2_precision`. From the
+# third rung down it is less accurate than calling everyone good, which scores
+# {glue:text}`good_share`.
+#
+# That doesn't make it useless. With only the first quiz and the first assignment it still finds
+# {glue:text}`rung7_recall` of the weak students, though only {glue:text}`rung7_precision` of its
+# alarms are right. Whether that is a good trade depends on what an alarm costs.
 #
 # ### Columns are not a time series
 #
@@ -535,7 +582,9 @@ plot_ranges(
 )
 
 # %% [markdown]
-# READING
+# The LSTM barely notices. No shuffle moved an accuracy by more than {glue:text}`shuffle_most`, and
+# both ranges include zero. These networks do learn from the columns, but not from their order, and
+# the plain DNN does at least as well.
 #
 # ## Do the paper's numbers agree with each other?
 #
@@ -561,7 +610,9 @@ checks = {
 table(arithmetic.as_table(checks).drop(columns="Question"))
 
 # %% [markdown]
-# READING
+# Six rows of the eight can. OULAD's DNN misses by so little that figures rounded to one decimal and
+# padded with a zero would explain it. The LSTM's F-score on WOU is too low for any averaging, and
+# may be a slip in copying.
 #
 # Second, an accuracy is a whole number of rows out of the test set. A fifth of WOU is 97 or 98
 # rows, or 186 after SMOTE.
@@ -576,7 +627,8 @@ answers = {
 table(pd.DataFrame(answers, printed["WOU"]["accuracy"].rename("WOU accuracy")))
 
 # %% [markdown]
-# READING
+# None of the four can come from one test set of those sizes. They could be means over several runs,
+# or come from a larger table, such as the 305,933 instances that the paper also mentions.
 #
 # Third, the width of a confidence interval tells how many rows were tested.
 
@@ -590,7 +642,9 @@ checks = {
 table(arithmetic.as_table(checks).drop(columns="Question"))
 
 # %% [markdown]
-# READING
+# Each interval is sound in itself, and all four fit a test set of about 1,800 rows. Ours has
+# {glue:text}`tested`. So the paper's OULAD table may have been much smaller than ours, which is one
+# more sign that our reading of its rows is not the authors'.
 #
 # Last, the t-tests. We run them on the paper's own tables, with the four metrics as four pairs.
 
@@ -603,10 +657,12 @@ for dataset, scores in {"OULAD": table_4, "WOU": table_5}.items():
 redone = pd.DataFrame(
     {name: ttest_rel(*pair)[:2] for name, pair in pairs.items()}, ["Statistic t", "Its p-value"]
 )
-table(redone.T.rename_axis("Test"), digits=4)
+redone = redone.T.assign(**{"Its p-value": redone.loc["Its p-value"].map(p_text)})
+table(redone.rename_axis("Test"), digits=2)
 
 # %% [markdown]
-# READING
+# The paper's t of 3.35 and p of 0.044 come back exactly, and so do its three p-values below 0.001
+# on OULAD. That is how we know what its tests paired.
 #
 # ## Every claim, and what we had to assume
 #
@@ -655,6 +711,7 @@ quote(
     claimed_oulad=f"{table_4.loc['CNN–LSTM', 'accuracy'] / 100:.4f}",
     claimed_wou=f"{table_5.loc['CNN–LSTM', 'accuracy'] / 100:.4f}",
     repeats=len(on_oulad.splits),
+    kept_features=kept_features,
     enrolments=len(ou.enrolments),
     complete=len(data),
     lost_passed=f"{passed.drop(data.index).mean():.0%}",
@@ -725,7 +782,8 @@ print(f"The rule is right about {is_right.sum()} of {len(course)} students.")
 weak_rows = on_wou.predictions.query("model == 'CNN–LSTM' and not truth")
 is_invented = (weak_rows["row"] >= len(course)).map({True: "Invented", False: "Real"})
 found = (~weak_rows["predicted"]).groupby(is_invented.rename("Weak test rows"))
-table(pd.DataFrame({"In one split": found.size() / len(on_wou.splits), "Recall": found.mean()}))
+per_split = found.size() / len(on_wou.splits)
+table(pd.DataFrame({"In one split": per_split, "Recall": found.mean()}), digits=2)
 
 # %% [markdown]
 # Nearly all are invented, each on a line between two real weak students who are probably in the
@@ -757,7 +815,9 @@ test = ttest_rel(four_metrics(100, 199), four_metrics(101, 200))
 print(f"p = {test.pvalue:.5f}")
 
 # %% [markdown]
-# READING
+# Yes, and by far. All four metrics move by nearly the same tiny amount, so their differences have
+# almost no spread, and the test mistakes that for certainty. It never learns how many students were
+# tested.
 #
 # ```{solution-end}
 # ```

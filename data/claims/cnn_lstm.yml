@@ -69,6 +69,7 @@ claims:
   - says: The CNN–LSTM's scores differ between the datasets with p < 0.05
     source: Section 4.4
     holds: between datasets / CNN–LSTM / significant
+    note: In the paper OULAD's scores are the higher, and for us WOU's are.
   - says: The t statistic between the datasets
     source: Section 4.4
     claimed: "3.35"
