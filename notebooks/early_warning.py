@@ -1,7 +1,12 @@
 # %% [markdown]
 # # Early warning: which of these would a school want?
 #
-# READING
+# We put all five papers' models on one task: in the first weeks of a course, find the students who
+# will fail or withdraw. Given the same rows they land near plain logistic regression, with AUCs
+# from {glue:text}`equal4_stack` to {glue:text}`equal4_dkbne` in week 4 against its
+# {glue:text}`equal4_logistic`. We recommend a blend of three simple learners, which scores
+# {glue:text}`later4_ours` on next year's students: of every hundred that it flags first,
+# {glue:text}`hits_ours` are really at risk.
 #
 # {glue}`headline`
 
@@ -219,10 +224,15 @@ leads = {
     for week, each in equal.items()
 }
 panels = {f"Week {week}": {"Lead": lead} for week, lead in leads.items()}
-plot_panels(panels, "The lead over a logistic regression, with its 95% range", "AUC", zero=True)
+title = "Of the papers' models, only DKBNE-AlexNet clearly beats logistic regression"
+plot_panels(panels, title, "Lead in AUC, with its 95% range", zero=True)
 
 # %% [markdown]
-# READING
+# DKBNE-AlexNet, from the paper that claimed least, is the best of the five, and leads logistic
+# regression by {glue:text}`lead4_dkbne` in week 4. The RBE ensemble is level with it. The two
+# models that were published with 99% are behind, and both keep only 15 or 16 of the
+# {glue:text}`columns` columns. Four more weeks of waiting gain more than any choice of model: the
+# worst score of week 8 is above the best of week 4.
 #
 # ## Round two: next year's students
 #
@@ -251,13 +261,21 @@ for week in (4, 8):
     gaps[week] = intervals(aucs.sub(aucs.pop("Our blend"), axis=0))
 plot_panels(
     {f"Week {week}": {"Gap": gap} for week, gap in gaps.items()},
-    "Next year's students: each model minus our blend, with its 95% interval",
-    "AUC",
+    "On next year's students, every model is behind our blend",
+    "AUC minus the blend's, with its 95% interval",
     zero=True,
 )
 
 # %% [markdown]
-# READING
+# Every model that had more rows than in round one still scores lower, because next year's courses
+# are not last year's. One module is entirely new. Logistic regression suffers most in week 4, at
+# {glue:text}`later4_logistic`, and yet is second in week 8. FDPN holds up best of the papers'
+# models in week 4, at {glue:text}`later4_fdpn`. Our blend leads in both weeks, though it alone was
+# tuned.
+#
+# One caution: the autumn courses of 2013 had not ended when those of February 2014 began, so their
+# results came too late for those students. On October 2014 alone, where this can't matter, the
+# blend scores {glue:text}`autumn` in week 4.
 #
 # ## How early, and how well?
 #
@@ -305,7 +323,10 @@ beside = marks_to_beat.join(reached)
 table(beside.set_axis([f"{test}, week {week}" for test, week in beside.index]), "AUC")
 
 # %% [markdown]
-# READING
+# We are ahead of the audit in all four settings. We reach our aim on the random splits, and miss it
+# a little on next year's students. Notice where the gain comes from. With these columns even
+# logistic regression scores {glue:text}`full4_logistic` in week 4, and the blend adds only
+# {glue:text}`over4_logistic_mean` to that. The work that paid was in the columns.
 #
 # ## What does a tutor get?
 #
@@ -316,7 +337,13 @@ found = ["flagged who are at risk", "at risk who are flagged"]
 score_table(forward[4].query("metric in @found"), "Week 4 of next year: shares, with 95% intervals")
 
 # %% [markdown]
-# READING
+# Of a hundred students that the blend flags, {glue:text}`hits_ours` go on to fail or withdraw,
+# against {glue:text}`hits_nothing` of a hundred picked at random. Most of the models are within a
+# few students of that. Logistic regression gets only {glue:text}`hits_logistic`, a weakness that
+# its AUC understates.
+#
+# The tutor still reaches only {glue:text}`reached` of those at risk. A perfect model would reach
+# {glue:text}`reachable`, so here the limit is the tutor's time.
 #
 # ### Can the risks be taken at their word?
 #
@@ -325,7 +352,7 @@ score_table(forward[4].query("metric in @found"), "Week 4 of next year: shares, 
 
 # %%
 predictions = later[4].predictions.query("model != 'Do nothing'")
-plot_calibration(reliability(predictions), "Predicted and observed risk, in week 4 of next year")
+plot_calibration(reliability(predictions), "Most risks hold up in week 4 of next year")
 
 # %% tags=["remove-input"]
 calibration = calibration_summary(predictions)
@@ -338,7 +365,10 @@ columns = {
 table(pd.DataFrame(columns, same_year.index.drop("Do nothing")), "The mean gap, in week 4")
 
 # %% [markdown]
-# READING
+# The blend's risks can be read as they stand. It expects a share of {glue:text}`predicted` to be at
+# risk, and {glue:text}`observed` are. HybridStackNet's run too high, as one would expect of a model
+# trained on balanced classes. And logistic regression's line bends down at the right: the students
+# of whom it is surest are not those most at risk, which is what spoiled its list.
 #
 # ### What does it cost?
 
@@ -352,7 +382,9 @@ quote(1, our_seconds=seconds.loc["Our blend", "All training rows"])
 table(seconds, "Seconds on one processor core for one fit, in week 4", digits=1)
 
 # %% [markdown]
-# READING
+# Cost need not decide anything. The blend learns from all {glue:text}`all_rows` rows in
+# {glue:text}`our_seconds` seconds, and the slowest model would still be done before a tutor had
+# made tea. But on this task the extra time buys nothing.
 #
 # ### What if marks come late?
 #
@@ -380,7 +412,9 @@ headings_of_delay = ["Week", "Marks at once", "14 days late", "Change"]
 table(pd.DataFrame(rows, columns=headings_of_delay), "Our blend's AUC on the random splits")
 
 # %% [markdown]
-# READING
+# A fortnight's delay costs {glue:text}`delay4` of AUC in week 4, when it hides most of the first
+# marks, and {glue:text}`delay8` in week 8. In week 4, marking promptly is worth more than our
+# blend's lead over logistic regression.
 #
 # ## Who bears the mistakes?
 #
@@ -416,8 +450,8 @@ panels = {
     rate: {name: column_ranges(each[rate][groups]) for name, each in rates.items()}
     for rate in ("Missed", "False alarms")
 }
-title = "Our blend's two kinds of mistake in week 4, with their 95% ranges"
-plot_panels(panels, title, "Share", shared=False)
+title = "In week 4, groups that are missed less get more false alarms"
+plot_panels(panels, title, "Share, with its 95% range", shared=False)
 
 # %% tags=["remove-cell"]
 words = ["women", "men", "disabled", "others", "young", "old", "deprived", "middle", "well_off"]
@@ -431,11 +465,26 @@ for group in groups:
     quote(**{f"risk_{short[group]}": f"{share:.0%}"})
 
 # %% [markdown]
-# READING
+# The mistakes are not shared equally. In the most deprived areas {glue:text}`alarms_deprived` of
+# those who will pass get a false alarm, against {glue:text}`alarms_well_off` in the least deprived.
+# The misses run the other way, at {glue:text}`missed_deprived` and {glue:text}`missed_well_off`.
+# Disability shows the same pattern. This follows in part from the groups' different shares at risk
+# ({glue:text}`risk_deprived` and {glue:text}`risk_well_off`): honest risks with one threshold flag
+# more of the group that is more at risk.
+#
+# Dropping the four columns costs only {glue:text}`blind_cost` of AUC. It narrows the gaps for
+# disability and deprivation, partly by missing more of those students. It does nothing for gender:
+# women at risk are missed {glue:text}`missed_women` of the time and men {glue:text}`missed_men`, or
+# {glue:text}`blind_missed_women` and {glue:text}`blind_missed_men` without the columns. Other
+# columns carry the same information. Which mistake is worse depends on what a flag brings, an offer
+# of help or a label, and no metric settles that.
 #
 # ## What to take away
 #
-# READING
+# - Use boosted trees, blended with two simple learners if you can (`RiskBlend`). Spend the rest of
+#   your effort on the columns, and on prompt marking.
+# - Test on next year. A random split flattered every model, and hid logistic regression's weakness.
+# - Count the mistakes by group, whether or not the model is told the groups.
 #
 # ## Exercises
 #
@@ -458,7 +507,8 @@ print(
 )
 
 # %% [markdown]
-# READING
+# Most of it, on average, so the model mainly tells students apart and not courses. But the spread
+# is wide. On some courses a tutor would get a much weaker list than the headline promises.
 #
 # ```{solution-end}
 # ```
@@ -478,7 +528,8 @@ for outcome in ("Fail", "Withdrawn"):
     print(f"{outcome}: AUC {score(kept, ['auc'])['value'].item():.3f}")
 
 # %% [markdown]
-# READING
+# They are about equally hard. Those who leave at once are easy to spot, but they are gone by week 4
+# and are not counted here.
 #
 # ```{solution-end}
 # ```

@@ -172,7 +172,10 @@ plot_scores(ranges, metric, f"{metric_label(metric)} on unseen rows. {better}")
 score_table(ranges, "Means, over their 95% ranges")
 
 # %% [markdown] tags=["tutorial"]
-# READING
+# Most of the ranges overlap, which is usual with a few hundred pupils. The CNN–LSTM is the
+# exception: on so small a table, its ten epochs are few steps of training. Note too that doing
+# nothing has a fine accuracy and finds none of the failing pupils. That is what the recall column
+# is for.
 
 # %% [markdown]
 # ## Is the winner really better?
@@ -231,7 +234,8 @@ plot_ranges(losses.head(10), f"{best}: the columns that it leans on most", axis,
 page.show_importances(losses, problem.data.shape[1])
 
 # %% [markdown] tags=["tutorial"]
-# READING
+# The first period's mark does nearly all the work. A school might fairly ask whether it needs a
+# model at all, or could just sort its pupils by `G1`.
 #
 # ## Next year's pupils
 #
