@@ -5,8 +5,8 @@
 # through a course, and reports that its new network does *not* beat a random forest. Its cohort
 # comes back exactly and all five of its errors come back closely: {glue:text}`hybrid` points for
 # the network against a claimed {glue:text}`claimed`, and {glue:text}`forest` for the forest against
-# {glue:text}`claimed_forest`. Nothing leaks, and the problem is just hard, since always answering
-# the mean is wrong by {glue:text}`nothing`.
+# {glue:text}`claimed_forest`. We found no leak that matters, and the problem is just hard, since
+# always answering the mean is wrong by {glue:text}`nothing`.
 #
 # {glue}`headline`
 
@@ -110,8 +110,10 @@ plot_diagram(
 # \hat y = \hat y_\text{DKN} + \sigma(\mathbf z)\, c(\mathbf z) + \mathbf v^\top \mathbf x
 # $$
 #
-# The DKN is trained first and frozen as the **anchor**. The rest is trained second, and if no
-# {term}`epoch` of it does better on validation rows, the anchor's answer stands.
+# Here $\odot$ multiplies entry by entry, and $\mathbf v^\top \mathbf x$ is the *wide path*, a plain
+# linear model of the record. The DKN is trained first and frozen as the **anchor**. The rest is
+# trained second, and if no {term}`epoch` of it does better on validation rows, the anchor's answer
+# stands.
 #
 # ## The data
 #
@@ -218,9 +220,10 @@ verdict_table(run.verdicts(so_far=True), "The paper's headline figures", matchin
 # The networks' ranges are wide, because three repeats are few and theirs differ a lot, so some of
 # that closeness is luck.
 #
-# Now look at the row that is not in the paper's text. The best of the five models removes
-# {glue:text}`gain` of the error of doing nothing. The paper's R² of {glue:text}`claimed_r2` says
-# the same: most of a learner's score can't be read from these columns.
+# Now look at the *Do nothing* row of the first table, which is not in the text that we had. The
+# best of the five models removes {glue:text}`gain` of the error of doing nothing. The paper's R²
+# for its hybrid, {glue:text}`claimed_r2`, points the same way: most of a learner's score can't be
+# read from these columns.
 #
 # ### Are the models really different?
 #
@@ -322,7 +325,8 @@ quote(0, outlier=str(outlier), odd_column=distance.idxmax(), odd_distance=distan
 # {glue:text}`odd_column`, a count of one kind of material, lies {glue:text}`odd_distance` SDs from
 # the other courses'. That is the likely cause. A tree treats such a value like the largest that it
 # has seen, while a network carries its slopes on into the unknown. Only a test on whole unseen
-# courses could have shown this.
+# courses could have shown this. Our list of predictors and the DKN's linear shortcut are both
+# guesses, so the paper's network may not share the weakness.
 #
 # ### Does the second branch help?
 #
@@ -416,11 +420,12 @@ quote(significant=((importance["adjusted"] < 0.05) & (importance["mean"] > 0)).s
 verdict_table(run.verdicts(so_far=True), "The paper's importances", matching="^importance.*: mean")
 
 # %% [markdown]
-# The paper's top three are our top three, with the number of distinct materials first, and the
-# deprivation (IMD) band is significant too. Forum clicks matter less than in the paper. Several
-# course-design predictors rank high for us, but with wide intervals and no significance, which fits
-# the paper's finding that their effects are less stable. Importance depends on which other columns
-# stand by to cover for the shuffled one, and our list is not quite the paper's.
+# The paper's top three are our top three, with the number of distinct materials (*sites visited*)
+# first, and the deprivation (IMD) band is significant too. Forum clicks matter less than in the
+# paper. Several course-design predictors outrank the IMD band, so the paper's top five don't come
+# back. None of those is significant after Holm's correction: they are less stable, as the paper
+# says, but not always smaller. Importance depends on which other columns stand by to cover for the
+# shuffled one, and our list is not quite the paper's.
 #
 # ## Do they mean what they seem to?
 #
@@ -499,7 +504,8 @@ beyond = run.evaluate("beyond the paper", contenders, richer, target, folds, **o
 # %% [markdown]
 # `TunedBoosting` picks one of the two candidates, and the number of trees, on inner folds of its
 # training presentations. The candidates themselves came from about ten trials, on inner folds of
-# the first split's training rows.
+# the first split's training rows. Those are test rows in other folds, so the score below may be
+# slightly flattering.
 
 # %%
 best = score(beyond.predictions, metrics, by=["model", "repeat"])
@@ -537,7 +543,7 @@ table(arithmetic.as_table(checks))
 # %% [markdown]
 # The first two fit, and the second is a fine check on our target: the paper's RMSE and R² imply the
 # very SD that we found. The residuals' SD is a little too small for the RMSE, if both describe the
-# same predictions. There is an innocent explanation. Average each learner's three predictions
+# same predictions. One simple explanation would fit. Average each learner's three predictions
 # before taking residuals, and our own SD falls from {glue:text}`residual_sd` to
 # {glue:text}`averaged_sd`.
 #
@@ -637,7 +643,7 @@ score_table(run.evaluate("two losses", losses, data, target, folds, **options).s
 
 # %% [markdown]
 # Squared error is least at the mean, and absolute error at the median. With a tail of low scores
-# the two differ, so each loss wins on its own measure.
+# the two differ, so the absolute loss lowers the MAE. The RMSE hardly moves.
 #
 # ```{solution-end}
 # ```

@@ -3,9 +3,10 @@
 #
 # Jiao {cite}`fdpn` joins three models from recommender systems, and predicts who will pass an Open
 # University course with an accuracy of {glue:text}`claimed`. That comes back, at {glue:text}`fdpn`,
-# but so it does for each of the three parts alone: we measure a gain of {glue:text}`gain` points
-# where the paper has two. The score also needs the whole course's clicks, and on the first day it
-# is {glue:text}`corrected`, where doing nothing gives {glue:text}`corrected_nothing`.
+# but each of the three parts does about as well alone: over the plain neural network we measure a
+# gain of {glue:text}`gain` points where the paper has two. With our columns the score also needs
+# the whole course's clicks: on the first day, for everyone then enrolled, it is
+# {glue:text}`corrected`, where doing nothing gives {glue:text}`corrected_nothing`.
 #
 # {glue}`headline`
 
@@ -106,9 +107,10 @@ plot_diagram(
 #
 # ## The data
 #
-# The paper uses the [Open University's dataset](../book/datasets.md), OULAD, and predicts pass or
-# fail. It presents the seven modules as sport courses. They are distance-learning modules in social
-# science and STEM, so this chapter says nothing about physical education.
+# The paper predicts pass or fail. It says that part of its data comes from the [Open University's
+# dataset](../book/datasets.md), OULAD, and our text names no other source. It presents the seven
+# modules as sport courses. They are distance-learning modules in social science and STEM, so this
+# chapter says nothing about physical education.
 #
 # The paper starts from 54 variables and keeps 33, and the list is not in the text that we had. Ours
 # are nine about the learner (gender, region, education, deprivation band, age band, disability,
@@ -148,7 +150,7 @@ windows = {"Whole course": whole, "First quarter": quarter, "Before the course":
 clicks = pd.DataFrame({name: seen.select("activity").sum(axis=1) for name, seen in windows.items()})
 tenths = np.ceil(10 * clicks[stayed].groupby(tables.enrolments["course"]).rank(pct=True))
 rates = pd.DataFrame({name: target.groupby(tenths[name]).mean() for name in windows})
-plot_pass_rates(rates, "Clicks say a great deal, but most of it late")
+plot_pass_rates(rates, "The longer we wait, the more clicks say")
 
 # %% [markdown]
 # So it matters *which* clicks the paper used, and our text doesn't settle that. It sets no window,
@@ -266,9 +268,10 @@ plot_ranges(leads, title, "Lead in accuracy", zero=True)
 
 # %% [markdown]
 # FDPN leads the DNN by {glue:text}`gain` points, with an interval of {glue:text}`gain_range` for
-# the mean, which leaves out two. Yet the paper reports one split, and a single split can stray
-# further than a mean, so our rule calls the claim inconclusive. FDPN does rank students better than
-# logistic regression and the SVM: its lead over both in AUC is reproduced.
+# the mean, which leaves out the paper's two points. Yet its figure may come from one split, and a
+# single split can stray further than a mean, so our rule calls the claim inconclusive. FDPN does
+# rank students better than logistic regression and the SVM: its lead over both in AUC is
+# reproduced.
 #
 # What about the order of the seven? One structure's accuracy varies between splits with a standard
 # deviation of {glue:text}`seed_spread` points, which is about as far as the best is from the worst.
@@ -285,9 +288,9 @@ same_order = (places.iloc[1:] == places.iloc[0]).all(axis=1)
 run.record("as described", "structures", "same order", same_order)
 
 # %% [markdown]
-# Table 6's order appears in {glue:text}`same_order` of our {glue:text}`repeats` splits. One part of
-# it is steady: the FM alone usually comes last, as it does in the paper. Among the others, any one
-# split gives a ranking that the next undoes.
+# Table 6's order appears in {glue:text}`same_order` of our {glue:text}`repeats` splits. Two things
+# agree with it: the FM alone is usually last, and DNN + PNN is always near the top. The others move
+# about from split to split.
 #
 # ### Width, activation and depth
 #
@@ -353,10 +356,11 @@ for name, change in changes_from_fdpn(reductions).items():
 score_table(reductions.summary.query("metric in @metrics[:5]"), "Scores after each", fold=True)
 
 # %% [markdown]
-# The paper's order of the three comes back in part, with PCA the best of them, and so does its
-# finding that LDA doesn't help, in either meaning. But it says that PCA and LPP *improve* FDPN, and
-# for us they cost {glue:text}`pca_cost` and {glue:text}`lpp_cost` points. We had to guess how many
-# columns to keep, so this is a weak test. Set `components` to try another number.
+# The paper's order of the three comes back in part, with PCA ahead of LPP and the topic model,
+# though behind discriminant analysis. So does its finding that LDA doesn't help, in either meaning.
+# But it says that PCA and LPP *improve* FDPN, and for us they cost {glue:text}`pca_cost` and
+# {glue:text}`lpp_cost` points. We had to guess how many columns to keep, so this is a weak test.
+# Set `components` to try another number.
 #
 # ## Do they mean what they seem to?
 #
@@ -530,7 +534,7 @@ print(f"Pair by pair: {pair_by_pair:.6f}. In one pass: {in_one_pass:.6f}.")
 #
 # ```{exercise}
 # :label: fdpn-rate
-# The text gives no learning rate. Train the DNN and FDPN at five times ours. Does the lead survive?
+# The text gives no learning rate. Train the DNN and FDPN at five times ours. Does a lead appear?
 # ```
 #
 # ```{solution-start} fdpn-rate
@@ -544,8 +548,8 @@ faster = run.evaluate("higher learning rate", hasty, data, target, splits, metri
 score_table(faster.summary.query("metric in ['accuracy', 'auc']"))
 
 # %% [markdown]
-# There was no lead to survive, and none appears: the gap is {glue:text}`faster_gain` points. So our
-# result does not hang on this one guess.
+# None appears: the gap is {glue:text}`faster_gain` points. So our result does not hang on this one
+# guess.
 #
 # ```{solution-end}
 # ```

@@ -59,11 +59,13 @@ claims:
   - says: DKBNE-AlexNet's MAE varies less over folds than the tree ensembles'
     source: Section 6.2
     holds: spread / DKBNE-AlexNet / steadier than both tree ensembles
+    note: Our text says that stability improved, and names no rival. The comparison is ours.
 
-  - says: DKBNE-AlexNet does not collapse to the mean
+  - says: DKBNE-AlexNet's individual predictions beat the mean
     source: Section 6.3
     score: as described / DKBNE-AlexNet / mae
     beats: as described / Do nothing / mae
+    note: This is stricter than the paper, which says only that its predictions vary. Ours do.
   - says: the residuals' {figure}
     source: Section 6.3
     each: {figure: [mean, SD]}
@@ -153,12 +155,15 @@ assumptions:
     ours: >-
       Medians and standardisation for numbers; one-hot categories, with missing as a level of its
       own. No logarithms and no clipping.
-    why: The paper names these three steps and no other.
+    why: The text that we had names these three steps and no other.
   - open: The networks' remaining sizes
     ours: >-
       Kronecker rank 4, dropout 0.1, token stages of 32, 48, 64, 64 and 48 channels, and a fusion
       space of 96.
     why: Table 2 is not in the text that we had. The stages widen and then narrow, as AlexNet's do.
+  - open: The DKN's residual projection
+    ours: A third Kronecker layer, to 96, plus a dense linear path from the input.
+    why: Section 4.1 names two Kronecker layers and a residual projection, and no more.
   - open: The loss and the optimiser
     ours: >-
       Squared error on the standardised target; Adam at 0.001 on batches of 256, for up to 100

@@ -160,6 +160,10 @@ claims:
     beats: reductions / {rival} / accuracy
     each:
       rival: [LPP, Latent Dirichlet allocation]
+  - says: LPP is more accurate than latent Dirichlet allocation
+    source: Section 5.3, on Table 8
+    score: reductions / LPP / accuracy
+    beats: reductions / Latent Dirichlet allocation / accuracy
   - says: LDA does not make FDPN more accurate
     source: Section 5.3, on Table 8
     holds: reductions / Latent Dirichlet allocation / no gain
@@ -187,7 +191,7 @@ assumptions:
     ours: >-
       Each column is cut into at most 15 bins of equal size, with one more level for missing
       values. Each level has a vector of 8 numbers.
-    why: The paper embeds sparse features, and gives neither a coding nor a size.
+    why: The paper embeds sparse features. Neither a coding nor a size is in the text that we had.
   - open: Training
     ours: >-
       Adam at its default rate of 0.001, batches of 256 and an L2 weight of 0.0001. Training stops
@@ -211,8 +215,8 @@ assumptions:
     why: The text gives no settings, and raw click counts would handicap both.
   - open: The reductions
     ours: >-
-      16 components, about half of the 33 columns, fitted on the training rows of that same one-hot
-      table. LPP has 5 neighbours and heat-kernel weights.
+      16 components, about half of 33, from the training rows of that same one-hot table, which has
+      72 columns. LPP has 5 neighbours and heat-kernel weights.
     why: The text gives no settings.
   - open: LDA
     ours: >-
