@@ -70,6 +70,12 @@ def test_the_hand_written_gradient_matches_finite_differences():
     assert torch.autograd.gradcheck(ReluLSTMPass.apply, (random_input(2, 4, 2), lstm.weight))
 
 
+def test_the_fast_pass_agrees_in_single_precision_where_its_products_take_another_route():
+    torch.manual_seed(0)
+    lstm, x = stack([LSTM(3, 5), LSTM(3, 5)]), torch.randn(2, 6, 4, 3, requires_grad=True)
+    assert_same_function(lstm(x), lstm.step_by_step(x), [x, lstm.weight])
+
+
 def test_a_second_pass_leaves_the_first_ones_gradient_alone():
     lstm, x = two_runs(lambda: LSTM(2, 3)), random_input(2, 4, 2)
     first = lstm(x)

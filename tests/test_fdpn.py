@@ -72,7 +72,7 @@ def test_deep_parts_equal_dense_layers_over_the_joined_vectors(products, activat
     inputs, weight = embed(vectors, codes), part.vector_weight.flatten(1, 2)
     if products:
         inputs += pair_products(inputs)
-        weight = torch.cat([weight, part.product_weight.mT], dim=1)
+        weight = torch.cat([weight, part.product_weight], dim=1)
     first, second = act(torch.cat(inputs, dim=-1) @ weight + part.bias), part.rest[1]
     expected = act(first @ second.weight + second.bias)
     actual = part(OneHot(codes, LEVELS), vectors)

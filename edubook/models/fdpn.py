@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from edubook.models.fdpn_lookups import OneHot
 from edubook.models.networks.estimator import Matrix, NetworkClassifier, settings
 from edubook.models.networks.layers import Linear, uniform
+from edubook.models.networks.products import TransposedProduct
 
 PARTS = ("fm", "dnn", "pnn")
 STRUCTURES = {
@@ -59,7 +60,7 @@ class DeepNetwork(nn.Module):
         pairs = fields * (fields - 1) // 2 if products else 0
         bound = (fields * size + pairs) ** -0.5
         self.vector_weight = uniform(fields, size, width, bound=bound)
-        self.product_weight = uniform(width, pairs, bound=bound) if pairs else None
+        self.product_weight = uniform(pairs, width, bound=bound) if pairs else None
         self.bias = uniform(1, width, bound=bound)
         self.rest = nn.Sequential(ACTIVATIONS[activation]())
         for _ in range(layers - 1):
@@ -68,7 +69,7 @@ class DeepNetwork(nn.Module):
     def forward(self, x: OneHot, vectors: Tensor) -> Tensor:
         first = x @ (vectors @ self.vector_weight) + self.bias
         if self.product_weight is not None:
-            first += (self.product_weight @ x.inner_products(vectors)).mT
+            first += TransposedProduct.apply(x.inner_products(vectors), self.product_weight)
         return self.rest(first)
 
 

@@ -38,6 +38,8 @@ class Schedule:
 
 def train(runs: Sequence[TrainingRun], schedule: Schedule) -> None:
     """Train each run's network in place. Runs of the same shapes go side by side."""
+    # Once a block this large has been freed, glibc keeps each step's memory for the next step.
+    np.empty(31 * 2**20, dtype=np.uint8)
     alike = defaultdict(list)
     for run in runs:
         alike[run.shapes(schedule.batch_size)].append(run)
