@@ -3,9 +3,10 @@
 #
 # Adefemi and Mutanga {cite}`cnn_lstm` chain a convolutional network to an LSTM, and report an
 # accuracy of {glue:text}`claimed_oulad` on one dataset and {glue:text}`claimed_wou` on another. The
-# second comes back, at {glue:text}`wou_hybrid`, because a column gives the label away; the first
-# does not, at {glue:text}`oulad_hybrid` under our reading of a protocol that is mostly left open.
-# Two other readings do reach 99%, and each rests on a leak.
+# second comes back, at {glue:text}`wou_hybrid`, on a table where one column gives the label away;
+# the first does not, at {glue:text}`oulad_hybrid` under our reading of a protocol that is mostly
+# left open. Two leaky readings do reach 99%, one of them with the paper's model, and we can't know
+# whether the authors used either.
 #
 # {glue}`headline`
 
@@ -107,9 +108,10 @@ plot_diagram(
 # ## The data
 #
 # The paper uses two [datasets](../book/datasets.md). OULAD follows the Open University's students
-# through seven modules. The paper does not say what it predicts there, from which columns, or what
-# a row is. We take the plainest reading: one row an enrolment, passing is good, and the columns are
-# background, clicks and coursework marks over the whole course.
+# through seven modules. The text that we had, which lacks the figures, does not say which results
+# count as good, which columns are used, or what a row is. We take the plainest reading: one row an
+# enrolment, passing is good, and the columns are background, clicks and coursework marks over the
+# whole course.
 
 # %%
 ou = oulad.load(simulated=run.simulated)
@@ -341,12 +343,16 @@ for model, accuracies in on_oulad.by_split("accuracy")[names].items():
         run.record("intervals", model, end, values)
 run.record("sizes", "OULAD", "rows", len(ou.enrolments))
 run.record("sizes", "WOU", "rows", len(course))
+for module in ("AAA", "BBB", "CCC", "DDD"):
+    own = ou.enrolments.query("code_module == @module")
+    run.record("sizes", module, "presentations", own["course"].nunique())
+    run.record("sizes", module, "enrolments", len(own))
 
 # %% [markdown]
 # The paper's test never finds the hybrid ahead at its level of p < 0.001. Pairing the splits shows
-# one real lead, a small one over the LSTM on OULAD. Its test between the datasets is significant in
-# {glue:text}`between_significant` of {glue:text}`repeats` splits, though for us it is WOU that has
-# the higher scores.
+# no lead that would survive allowing for the six tests. Its test between the datasets is
+# significant in {glue:text}`between_significant` of {glue:text}`repeats` splits, though for us it
+# is WOU that has the higher scores.
 #
 # Four metrics from one confusion matrix are not four samples, and the third exercise shows what
 # that can do. The paper's confidence intervals move with its accuracies, so ours are lower too.
@@ -369,8 +375,8 @@ timing = pd.DataFrame(times, ["Claimed", "Ours on OULAD", "Ours on WOU"]).T.rena
 table(timing, "One split on one core. Our prediction is two passes: labels, then probabilities")
 
 # %% [markdown]
-# A time belongs to its machine, so these get no verdict. The paper doesn't say which dataset it
-# timed. Its training times are of the size of ours on WOU, and far below ours on OULAD.
+# A time belongs to its machine, so these get no verdict. The text that we had doesn't say which
+# dataset was timed. Its training times are of the size of ours on WOU, and far below ours on OULAD.
 #
 # ## Do they mean what they seem to?
 #
@@ -509,8 +515,8 @@ plot_ladder(
 # %% [markdown]
 # The two textbook leaks hardly matter here: the hybrid scores {glue:text}`inside_hybrid` with the
 # preprocessing inside the split, and {glue:text}`grouped_hybrid` on new students. The classes are
-# nearly balanced already, so SMOTE had little to invent. What matters is the date. At a quarter of
-# the course the hybrid scores {glue:text}`quarter_hybrid` and LightGBM
+# not far from balanced, so most weak rows were real all along. What matters is the date. At a
+# quarter of the course the hybrid scores {glue:text}`quarter_hybrid` and LightGBM
 # {glue:text}`quarter_lightgbm`, against {glue:text}`quarter_nothing` for doing nothing. That is a
 # useful warning, and it is what a school would see.
 #
@@ -555,7 +561,8 @@ plot_ladders(
 # %% [markdown]
 # Here SMOTE before the split matters a great deal, and accuracy hides it. Tested on real students,
 # the hybrid's accuracy slips from {glue:text}`rung1_accuracy` to {glue:text}`rung2_accuracy`, but
-# its precision falls from {glue:text}`rung1_precision` to {glue:text}`rung2_precision`. From the
+# its precision falls from {glue:text}`rung1_precision` to {glue:text}`rung2_precision`. It flags
+# about the same share of good students as before, but they now far outnumber the weak. From the
 # third rung down it is less accurate than calling everyone good, which scores
 # {glue:text}`good_share`.
 #
@@ -627,8 +634,9 @@ answers = {
 table(pd.DataFrame(answers, printed["WOU"]["accuracy"].rename("WOU accuracy")))
 
 # %% [markdown]
-# None of the four can come from one test set of those sizes. They could be means over several runs,
-# or come from a larger table, such as the 305,933 instances that the paper also mentions.
+# At two decimals, none of the four can come from one test set of those sizes, though the LSTM's 96%
+# can if its zeros are padding. They could be means over several runs, or come from a larger table,
+# such as the 305,933 instances that the paper also mentions.
 #
 # Third, the width of a confidence interval tells how many rows were tested.
 

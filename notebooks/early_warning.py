@@ -96,7 +96,8 @@ table(pd.DataFrame(cohorts, columns=headings), "The students at each cutoff", di
 # and test on those students of 2014 who were not there in 2013.
 #
 # We also needed students on whom to try out ideas for a model of our own. We took two in every
-# five, by their student number, and **no test set on this page contains them**.
+# five, by their student number, and **no test set on this page contains them**. They include
+# students of 2014, so that year was not wholly new to us.
 
 # %%
 tried_on = students % 5 < 2
@@ -224,15 +225,15 @@ leads = {
     for week, each in equal.items()
 }
 panels = {f"Week {week}": {"Lead": lead} for week, lead in leads.items()}
-title = "Of the papers' models, only DKBNE-AlexNet clearly beats logistic regression"
+title = "No paper's model is far ahead of logistic regression"
 plot_panels(panels, title, "Lead in AUC, with its 95% range", zero=True)
 
 # %% [markdown]
-# DKBNE-AlexNet, from the paper that claimed least, is the best of the five, and leads logistic
-# regression by {glue:text}`lead4_dkbne` in week 4. The RBE ensemble is level with it. The two
-# models that were published with 99% are behind, and both keep only 15 or 16 of the
-# {glue:text}`columns` columns. Four more weeks of waiting gain more than any choice of model: the
-# worst score of week 8 is above the best of week 4.
+# DKBNE-AlexNet is the best of the five, and leads logistic regression by {glue:text}`lead4_dkbne`
+# in week 4. The RBE ensemble is level with logistic regression. Both are ahead of LightGBM's
+# defaults on so few rows. The two models that were published with 99% are behind, and both keep
+# only 15 or 16 of the {glue:text}`columns` columns. Four more weeks of waiting gain more than any
+# choice of model: the worst score of week 8 is above the best of week 4.
 #
 # ## Round two: next year's students
 #
@@ -413,8 +414,8 @@ table(pd.DataFrame(rows, columns=headings_of_delay), "Our blend's AUC on the ran
 
 # %% [markdown]
 # A fortnight's delay costs {glue:text}`delay4` of AUC in week 4, when it hides most of the first
-# marks, and {glue:text}`delay8` in week 8. In week 4, marking promptly is worth more than our
-# blend's lead over logistic regression.
+# marks, and {glue:text}`delay8` in week 8. In week 4 of these random splits, marking promptly is
+# worth more than our blend's lead over logistic regression.
 #
 # ## Who bears the mistakes?
 #
@@ -481,8 +482,8 @@ for group in groups:
 #
 # ## What to take away
 #
-# - Use boosted trees, blended with two simple learners if you can (`RiskBlend`). Spend the rest of
-#   your effort on the columns, and on prompt marking.
+# - Use a blend of plain learners (`RiskBlend`), since no single one was best everywhere. Spend the
+#   rest of your effort on the columns, and on prompt marking.
 # - Test on next year. A random split flattered every model, and hid logistic regression's weakness.
 # - Count the mistakes by group, whether or not the model is told the groups.
 #

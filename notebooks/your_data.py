@@ -259,7 +259,7 @@ page.together(f"Made by edubook {version}, at {scale} scale with seed {seed}.")
 # ## What to take away
 #
 # - Read the checks before the scores, and then ask of every column when it was recorded.
-# - The top of a table of scores is not a finding. A lead whose range clears zero is.
+# - The top of a table of scores is not a finding. A lead whose corrected p-value is small is.
 # - A risk is a reason to look at a pupil sooner. It says nothing of why, or of what would help.
 #
 # ## Exercises

@@ -54,6 +54,13 @@ claims:
       model: *baselines
     score: "{dataset} / CNN–LSTM / accuracy"
     beats: "{dataset} / {model} / accuracy"
+  - says: On {dataset}, the CNN–LSTM has the best {metric}
+    source: Sections 4.1 and 4.2
+    each:
+      dataset: *datasets
+      metric: [precision, recall, f1]
+    score: "{dataset} / CNN–LSTM / {metric}"
+    beats: ["{dataset} / DNN / {metric}", "{dataset} / CNN / {metric}", "{dataset} / LSTM / {metric}"]
   - says: On {dataset}, the LSTM is the most accurate baseline
     source: Sections 4.1 and 4.2
     each:
@@ -97,7 +104,7 @@ claims:
       part: [training, validation]
     claimed: ["0.45", "0.44"]
     score: curves / CNN–LSTM / first {part} loss
-    margin: {value: 0.03, why: the figure is read off a curve.}
+    margin: {value: 0.03, why: the text describes a curve and names no dataset.}
   - says: Training and validation loss both fall
     source: Section 4, on Figure 2
     holds: curves / CNN–LSTM / both fall
@@ -120,6 +127,9 @@ claims:
       stage: [training, prediction]
     claimed: [["0.10", "0.09"], ["0.12", "0.08"], ["0.14", "0.08"], ["0.14", "0.06"]]
     untestable: A time belongs to the authors' hardware. The chapter shows ours beside it.
+  - says: The CNN–LSTM is the fastest of the four to predict
+    source: Section 4.3
+    untestable: A time belongs to the authors' hardware. The chapter shows ours beside it.
   - says: The CNN–LSTM is more accurate than the models of seven earlier studies
     source: Table 8
     untestable: We do not have those studies' code or splits, and most used other data.
@@ -130,6 +140,14 @@ claims:
     score: sizes / OULAD / rows
     margin: exact
     note: The paper calls them students.
+  - says: "Module {module}: {count}"
+    source: Table 2
+    each:
+      module: [AAA, BBB, CCC, DDD]
+      count: [presentations, enrolments]
+    claimed: [["2", "748"], ["4", "7909"], ["2", "4434"], ["4", "6272"]]
+    score: sizes / {module} / {count}
+    margin: exact
   - says: Students in WOU
     source: Section 3.1.2
     claimed: "486"
@@ -143,7 +161,7 @@ claims:
 assumptions:
   - open: OULAD's label
     ours: Pass or Distinction is good; Fail or Withdrawn is weak.
-    why: The paper classifies students as good or weak, and does not say which results are which.
+    why: Students are good or weak, and the text that we had does not say which results are which.
   - open: OULAD's rows
     ours: One row an enrolment. A row is incomplete if it lacks a background value or has no mark.
     why: The paper counts 32,593, which is the number of enrolments, and drops incomplete records.
@@ -166,7 +184,7 @@ assumptions:
       A logistic regression drops five columns at a time until 16 are left, in their original
       order. WOU has fewer, and keeps them all.
     why: >-
-      The paper names neither the learner nor the number. An LSTM's cost grows with each column.
+      Our text names neither the learner nor the number. An LSTM's cost grows with each column.
       The chapter shows what keeping every column is worth.
   - open: The 80/20 split
     ours: Random and stratified.
@@ -203,4 +221,4 @@ assumptions:
     ours: >-
       Table 3's setting and five others, drawn from the three learning rates and batches of 16, 32
       and 64. Each is judged on a fifth of OULAD's training rows, which also give the curves.
-    why: The paper names only the rates, and does not say on which rows or dataset it validated.
+    why: Our text names only the rates, and not the rows or dataset on which it validated.

@@ -20,11 +20,12 @@ class Range(NamedTuple):
     high: float
 
     def within_bounds_of(self, metric: str) -> "Range":
-        """Cut off what the metric cannot reach, such as an accuracy above 1."""
+        """Cut off what the metric cannot reach, such as an accuracy or a p-value above 1."""
         bounds = {"proportion": (0, 1), "signed": (-np.inf, 1), "error": (0, np.inf)}
-        if metric not in METRICS:
+        if metric != "p" and metric not in METRICS:
             return self
-        return Range(*map(float, np.clip(self, *bounds[METRICS[metric].kind])))
+        kind = "proportion" if metric == "p" else METRICS[metric].kind
+        return Range(*map(float, np.clip(self, *bounds[kind])))
 
 
 class PairedTest(NamedTuple):
