@@ -27,7 +27,8 @@ def strongest_columns(data: pd.DataFrame, target: Any, count: int) -> list[str]:
     """The columns of which a small LightGBM makes most use."""
     if data.shape[1] <= count:
         return list(data)
-    booster = LGBMRegressor(n_estimators=30, min_child_samples=5, max_bin=63, **LIGHTGBM_SETTINGS)
+    booster = LGBMRegressor(n_estimators=30, min_child_samples=5, max_bin=63)
+    booster.set_params(**LIGHTGBM_SETTINGS)
     booster.fit(LabelEncoding().fit_transform(data), np.asarray(target, dtype=float))
     gains = pd.Series(booster.booster_.feature_importance("gain"), data.columns)
     return list(gains.nlargest(count).index)
