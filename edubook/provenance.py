@@ -1,5 +1,6 @@
 """What a run ran on. Nothing here may name a path, a host or a user."""
 
+import hashlib
 import platform
 import re
 import subprocess
@@ -7,7 +8,9 @@ from importlib.metadata import distributions, requires, version
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from joblib import cpu_count
+from threadpoolctl import threadpool_limits
 
 from edubook.folders import book_root
 
@@ -42,4 +45,18 @@ def _hardware() -> dict[str, Any]:
         "system": f"{platform.system()} {platform.machine()}",
         "processor": named[1] if named else platform.processor(),
         "cores": cpu_count(),
+        "rounding": _rounding(),
     }
+
+
+def _rounding() -> str:
+    """A digest of a few sums, whose last digits depend on the processor's instructions."""
+    import torch
+
+    from edubook.models.networks.products import multiply
+
+    numbers = np.random.default_rng(0).normal(size=(1, 200, 200))
+    x = torch.tensor(numbers).float()
+    with threadpool_limits(1):
+        results = [numbers @ numbers, np.exp(numbers), x @ x, multiply(x, x), x.sigmoid().sum(2)]
+    return hashlib.sha256(b"".join(np.asarray(each).tobytes() for each in results)).hexdigest()[:12]
