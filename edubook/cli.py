@@ -110,7 +110,9 @@ def verify(
 
     failed = []
     for chapter in find_chapters(chapters) if chapters else published_chapters():
-        matched = verify_chapter(chapter, jobs)
+        matched, rounds_alike = verify_chapter(chapter, jobs)
+        if not rounds_alike:
+            print(f"{chapter.name}: this processor rounds differently, so the margins are wider.")
         if matched.empty or matched["drifted"].any():
             print_drift(chapter, matched[matched["drifted"]])
             failed.append(chapter.name)

@@ -60,8 +60,11 @@ def publish_scoreboard() -> None:
             draft.write_bytes(plot_scoreboard(entries).png)
 
 
-def verify_chapter(chapter: Chapter, jobs: int | None = None) -> pd.DataFrame:
-    """Retrain at quick scale from an empty cache, and match its scores with the published ones."""
+def verify_chapter(chapter: Chapter, jobs: int | None = None) -> tuple[pd.DataFrame, bool]:
+    """Retrain at quick scale from an empty cache, and match its scores with the published ones.
+
+    Also says whether this processor rounds as the published run's did.
+    """
     from edubook.claims.drift import match_scores
 
     _require_published(chapter)
@@ -71,7 +74,9 @@ def verify_chapter(chapter: Chapter, jobs: int | None = None) -> pd.DataFrame:
         patch.dict(os.environ, EDUBOOK_CACHE=cache),
         executed(chapter, {"scale": "quick"}, jobs) as scratch,
     ):
-        return match_scores(published.scores, Results.read(scratch).scores)
+        rerun = Results.read(scratch)
+    alike = rerun.run["hardware"]["rounding"] == published.run["hardware"].get("rounding")
+    return match_scores(published.scores, rerun.scores, rounds_alike=alike), alike
 
 
 @contextmanager

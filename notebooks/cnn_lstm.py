@@ -350,9 +350,9 @@ for module in ("AAA", "BBB", "CCC", "DDD"):
 
 # %% [markdown]
 # The paper's test never finds the hybrid ahead at its level of p < 0.001. Pairing the splits shows
-# no lead that would survive allowing for the six tests. Its test between the datasets is
-# significant in {glue:text}`between_significant` of {glue:text}`repeats` splits, though for us it
-# is WOU that has the higher scores.
+# no lead either. The paper's test between the datasets is significant in
+# {glue:text}`between_significant` of {glue:text}`repeats` splits, though for us it is WOU that has
+# the higher scores.
 #
 # Four metrics from one confusion matrix are not four samples, and the third exercise shows what
 # that can do. The paper's confidence intervals move with its accuracies, so ours are lower too.

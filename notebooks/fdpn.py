@@ -289,8 +289,8 @@ run.record("as described", "structures", "same order", same_order)
 
 # %% [markdown]
 # Table 6's order appears in {glue:text}`same_order` of our {glue:text}`repeats` splits. Two things
-# agree with it: the FM alone is usually last, and DNN + PNN is always near the top. The others move
-# about from split to split.
+# agree with it: the FM alone is usually last, and PNN and DNN + PNN are always in the upper half.
+# The others move about from split to split.
 #
 # ### Width, activation and depth
 #

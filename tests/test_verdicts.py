@@ -201,3 +201,10 @@ def test_an_unclear_ledger_is_refused(claims):
 def test_drift_is_judged_split_by_split(rerun, drifted):
     published = scores({A: [0.9, 0.5], "e / A / mae": [10.0, 5.0]})
     assert match_scores(published, scores(rerun))["drifted"].tolist() == drifted
+
+
+@pytest.mark.parametrize(("value", "drifted"), [(0.86, False), (0.88, True)])
+def test_a_processor_that_rounds_differently_gets_three_more_sds(value, drifted):
+    published, rerun = scores({A: [0.80, 0.82, 0.84]}), scores({A: [value]})
+    assert match_scores(published, rerun)["drifted"].tolist() == [True]
+    assert match_scores(published, rerun, rounds_alike=False)["drifted"].tolist() == [drifted]

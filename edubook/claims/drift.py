@@ -7,13 +7,20 @@ from edubook.claims.rule import is_within, standard_margin
 SPLIT = ["experiment", "model", "repeat", "fold", "metric"]
 
 
-def match_scores(published: pd.DataFrame, rerun: pd.DataFrame) -> pd.DataFrame:
+def match_scores(
+    published: pd.DataFrame, rerun: pd.DataFrame, *, rounds_alike: bool = True
+) -> pd.DataFrame:
     """Each of the rerun's splits, with `published`, `rerun` and whether it has `drifted`.
 
     A score that only one side has, on a split that the rerun covers, has drifted too. Derived
     figures have no fold and depend on how many splits were run, so they are left out.
+
+    Training magnifies a processor's rounding as it would another seed. So unless the two runs'
+    processors round alike, the margin grows by three SDs of the score over the published splits.
     """
     published, rerun = (side.dropna(subset="fold") for side in (published, rerun))
+    spread = published.groupby(["experiment", "model", "metric"])["value"].transform("std")
+    published = published.assign(slack=0 if rounds_alike else 3 * spread.fillna(0))
     covered = rerun[["experiment", "repeat", "fold"]].drop_duplicates()
     matched = pd.merge(
         published.merge(covered).rename(columns={"value": "published"}),
@@ -23,13 +30,13 @@ def match_scores(published: pd.DataFrame, rerun: pd.DataFrame) -> pd.DataFrame:
         indicator="side",
     )
     drifted = [
-        side != "both" or not _is_same(metric, old, new)
-        for metric, old, new, side in matched[["metric", "published", "rerun", "side"]].to_numpy()
+        row.side != "both" or not _is_same(row.metric, row.published, row.rerun, row.slack)
+        for row in matched.itertuples()
     ]
-    return matched.drop(columns="side").assign(drifted=pd.array(drifted, dtype=bool))
+    return matched.drop(columns=["side", "slack"]).assign(drifted=pd.array(drifted, dtype=bool))
 
 
-def _is_same(metric: str, published: float, rerun: float) -> bool:
+def _is_same(metric: str, published: float, rerun: float, slack: float) -> bool:
     if pd.isna(published) or pd.isna(rerun):
         return pd.isna(published) and pd.isna(rerun)
-    return is_within(standard_margin(metric, published), published, rerun)
+    return is_within(standard_margin(metric, published) + slack, published, rerun)
