@@ -412,8 +412,8 @@ undated = evaluate("withdrawal without its date", contenders, sample, withdrew, 
 # %% [markdown]
 # The second joins OULAD's tables on the student, which gives one row for each *submission*. A
 # student's background, clicks and result are then copied to several rows, and a random split puts
-# copies on both sides. The correction keeps each student on one side. The networks would need
-# minutes for each fit on this table, so we take one student in twenty.
+# copies on both sides. The correction keeps each student on one side. The networks are slow on a
+# table this long, so we take one student in twenty.
 
 # %%
 handed_in = ou.submissions.query("assessment_type != 'Exam'")

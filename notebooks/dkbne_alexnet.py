@@ -300,9 +300,9 @@ plot_spread(panels, "Every model's error depends on the course that it is tested
 # %% [markdown]
 # The hybrid's error runs from {glue:text}`easiest` points on the easiest presentation to
 # {glue:text}`hardest` on the hardest. The paper finds it steady, with an SD over folds of 0.61.
-# Ours is {glue:text}`hybrid_sd`, against {glue:text}`forest_sd` for the forest, so that does not
-# come back. Notice the two stray dots at the far right. They are one presentation, and we can pool
-# without it.
+# Ours is {glue:text}`hybrid_sd`, against {glue:text}`forest_sd` for the forest, so we don't see
+# that steadiness. Notice the two stray dots at the far right. They are one presentation, and we can
+# pool without it.
 
 # %%
 outlier = (by_presentation["DKN"] - by_presentation["Random forest"]).idxmax()

@@ -183,9 +183,9 @@ fast = {name: model for name, model in everyone.items() if name not in PAPERS}
 # %% [markdown]
 # ## Round one: the same few thousand rows
 #
-# Some of the papers' models take minutes to fit to all the rows. So in this round **every model
-# trains on the same {glue:text}`sample` enrolments**, drawn from each split's training rows, at
-# weeks 4 and 8 only. That is about what a college would have from one year.
+# Some of the papers' models are slow to fit to all the rows, split after split. So in this round
+# **every model trains on the same {glue:text}`sample` enrolments**, drawn from each split's
+# training rows, at weeks 4 and 8 only. That is about what a college would have from one year.
 
 # %%
 sample = run.sized(3000, smoke=200)
@@ -244,10 +244,9 @@ plot_panels(panels, title, "Lead in AUC, with its 95% range", zero=True)
 
 # %%
 entrants = everyone | {"HybridStackNet": on_sample["HybridStackNet"]}
-slow_weeks = () if scale == "quick" else (4, 8)  # a quick run leaves the papers' models out here
 later, drawn = {}, {}
 for week, data in known.items():
-    models = entrants if week in slow_weeks else fast
+    models = entrants if week in (4, 8) else fast
     later[week] = contest(f"week {week}, next year", models, data, next_year)
     drawn[week] = resampled_scores(later[week].predictions, students[data.index], seed=seed)
 
@@ -263,13 +262,13 @@ for week in (4, 8):
 plot_panels(
     {f"Week {week}": {"Gap": gap} for week, gap in gaps.items()},
     "On next year's students, every model is behind our blend",
-    "AUC minus the blend's, with its 95% interval",
+    "Gap in AUC, 95% interval",
     zero=True,
 )
 
 # %% [markdown]
-# Every model that had more rows than in round one still scores lower, because next year's courses
-# are not last year's. One module is entirely new. Logistic regression suffers most in week 4, at
+# Every model that had more rows than in round one still scores lower. Next year's courses are not
+# last year's, and one module is entirely new. Logistic regression suffers most in week 4, at
 # {glue:text}`later4_logistic`, and yet is second in week 8. FDPN holds up best of the papers'
 # models in week 4, at {glue:text}`later4_fdpn`. Our blend leads in both weeks, though it alone was
 # tuned.
@@ -384,8 +383,8 @@ table(seconds, "Seconds on one processor core for one fit, in week 4", digits=1)
 
 # %% [markdown]
 # Cost need not decide anything. The blend learns from all {glue:text}`all_rows` rows in
-# {glue:text}`our_seconds` seconds, and the slowest model would still be done before a tutor had
-# made tea. But on this task the extra time buys nothing.
+# {glue:text}`our_seconds` seconds, and no fit in the table takes a minute. But on this task the
+# slower models buy nothing with their time.
 #
 # ### What if marks come late?
 #

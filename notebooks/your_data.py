@@ -173,7 +173,7 @@ score_table(ranges, "Means, over their 95% ranges")
 
 # %% [markdown] tags=["tutorial"]
 # Most of the ranges overlap, which is usual with a few hundred pupils. The CNN–LSTM is the
-# exception: on so small a table, its ten epochs are few steps of training. Note too that doing
+# exception, perhaps because ten epochs of so small a table are little training. Note too that doing
 # nothing has a fine accuracy and finds none of the failing pupils. That is what the recall column
 # is for.
 
