@@ -5,15 +5,15 @@ python benchmarks/compare.py [--rows 5000] [--jobs N] [--out DIR]
 
 import argparse
 import os
-import resource
-import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 
 
 def simulate(rows: int) -> pd.DataFrame:
@@ -38,12 +38,15 @@ def measure(rows: int, jobs: int | None, folder: Path) -> None:
     command += ["--target", "passed", "--out", folder, *(["--jobs", jobs] if jobs else [])]
     environment = os.environ | {"EDUBOOK_CACHE": tempfile.mkdtemp(dir=folder)}
     started = time.perf_counter()
-    subprocess.run(list(map(str, command)), env=environment, check=True)
-    print(f"{rows:,} rows: {time.perf_counter() - started:.0f} s on the clock")
-    if jobs == 1:  # workers' time and memory are not reported to their grandparent
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        seconds, gigabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e6
-        print(f"{seconds:.0f} s of processor time, {gigabytes:.2f} GB at the peak")
+    process, peak = psutil.Popen(list(map(str, command)), env=environment), 0
+    while process.poll() is None:
+        with suppress(psutil.Error):  # a worker may end while it is being read
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(each.memory_info().rss for each in family))
+        time.sleep(0.5)
+    if process.returncode:
+        sys.exit(process.returncode)
+    print(f"{rows:,} rows: {time.perf_counter() - started:.0f} s, {peak / 1e9:.1f} GB at the peak")
 
 
 if __name__ == "__main__":
