@@ -1,5 +1,6 @@
 """The `edubook` command. Each command imports what it needs, so that `--help` is quick."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -158,6 +159,8 @@ app.command()(audit)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows pipes lack the minus sign, among others
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app()
     except EdubookError as error:

@@ -11,7 +11,7 @@ def python(*arguments, cwd=None, **environment):
         cwd=cwd,
         env=os.environ | {name: str(value) for name, value in environment.items()},
         capture_output=True,
-        text=True,
+        encoding="utf-8",
     )
 
 

@@ -53,6 +53,10 @@ def test_list_shows_chapters_and_parameters():
     assert "top_features" in succeeded(edubook("list", CHAPTER)).stdout
 
 
+def test_output_survives_a_pipe_with_a_narrow_encoding():
+    assert "CNN–LSTM" in edubook("list", "cnn_lstm", PYTHONIOENCODING="ascii").stdout
+
+
 def test_a_notebook_checks_what_bare_papermill_gives_it():
     with pytest.raises(EdubookError, match="whole number"):
         Run(CHAPTER, seed="7")

@@ -2,12 +2,14 @@
 
 import re
 import shlex
+from functools import partial
 
 import pytest
 from typer.main import get_command
 
 from edubook import cli
 from edubook.chapters import find_chapters
+from edubook.datasets import oulad, pe, uci_student, wou
 from edubook.folders import book_root
 
 ROOT = book_root()
@@ -22,12 +24,27 @@ COMMANDS = sorted(
 )
 
 
-def test_the_api_page_runs():
-    names = {"__name__": "__main__"}
-    for code in re.findall(
-        r"```python\n(.*?)```", (ROOT / "book/guide/api.md").read_text("utf-8"), re.S
-    ):
+def run_python_blocks(page):
+    names, text = {"__name__": "__main__"}, (ROOT / "book" / "guide" / page).read_text("utf-8")
+    for code in re.findall(r"```python\n(.*?)```", text, re.S):
         exec(code, names)
+    return names
+
+
+def test_the_checks_example_finds_the_rule():
+    names = run_python_blocks("your-data.md")
+    assert "rule gives the target" in set(names["as_table"](names["findings"])["check"])
+
+
+def test_the_data_page_runs_on_the_simulated_twins(monkeypatch):
+    for dataset in (oulad, pe, uci_student, wou):
+        monkeypatch.setattr(dataset, "load", partial(dataset.load, simulated=True))
+    names = run_python_blocks("data.md")
+    assert len(names["data"]) == len(names["target"]) > 0
+
+
+def test_the_api_page_runs():
+    names = run_python_blocks("api.md")
     assert names["score"](names["fits"].predictions, ["auc"])["value"].mean() > 0.8
     assert len(names["results"].verdicts) > 0
 
