@@ -96,7 +96,7 @@ def publish(
             publish_prose(chapter)
         else:
             publish_chapter(chapter, jobs)
-        publish_scoreboard()
+            publish_scoreboard()
         print(f"Published {chapter.name}")
 
 
