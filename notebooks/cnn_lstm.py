@@ -223,8 +223,8 @@ score_table(on_wou.summary, "WOU: means, over their 95% ranges")
 # %% [markdown]
 # On WOU the hybrid's accuracy comes back, and so does the LSTM's. The two simpler networks do much
 # *better* than in the paper, and leave the hybrid no lead. On OULAD every network falls short, the
-# hybrid by over ten points, and LightGBM is ahead of them all. Doing nothing scores one half on
-# both, since SMOTE has balanced the test rows too.
+# hybrid most of all, and LightGBM is ahead of them all. Doing nothing scores one half on both,
+# since SMOTE has balanced the test rows too.
 #
 # ### Is the shortfall ours?
 #
@@ -237,7 +237,7 @@ fast = {"DNN": networks(2)["DNN"], "LightGBM": yardsticks()["LightGBM"]}
 score_table(evaluate("every column", fast, every_column, labels, few).summary, "Without RFE")
 
 # %% [markdown]
-# That is worth about a point: {glue:text}`wide_dnn` for the DNN and {glue:text}`wide_lightgbm` for
+# That is worth little: {glue:text}`wide_dnn` for the DNN and {glue:text}`wide_lightgbm` for
 # LightGBM. Even a strong learner with every column is far from the claim.
 #
 # The next suspect is the training. The paper chose its learning rate and batch size by a random
@@ -295,8 +295,8 @@ run.record("curves", "CNN–LSTM", "no overfitting", is_close)
 
 # %% [markdown]
 # As the paper says, both losses fall and stay together. On OULAD they are still creeping down, but
-# accuracy has gained only about a point since the second epoch. Nothing here suggests that the
-# missing ten points are a matter of training.
+# accuracy has gained little since the second epoch. Nothing here suggests that the shortfall is a
+# matter of training.
 #
 # ### Is the hybrid significantly better?
 #
@@ -376,7 +376,8 @@ table(timing, "One split on one core. Our prediction is two passes: labels, then
 
 # %% [markdown]
 # A time belongs to its machine, so these get no verdict. The text that we had doesn't say which
-# dataset was timed. Its training times are of the size of ours on WOU, and far below ours on OULAD.
+# dataset was timed. The paper's training times are of the size of ours on WOU, and far below ours
+# on OULAD.
 #
 # ## Do they mean what they seem to?
 #
@@ -617,9 +618,9 @@ checks = {
 table(arithmetic.as_table(checks).drop(columns="Question"))
 
 # %% [markdown]
-# Six rows of the eight can. OULAD's DNN misses by so little that figures rounded to one decimal and
-# padded with a zero would explain it. The LSTM's F-score on WOU is too low for any averaging, and
-# may be a slip in copying.
+# Most rows do. OULAD's DNN misses by so little that figures rounded to one decimal and padded with
+# a zero would explain it. The LSTM's F-score on WOU is too low for any averaging, and may be a slip
+# in copying.
 #
 # Second, an accuracy is a whole number of rows out of the test set. A fifth of WOU is 97 or 98
 # rows, or 186 after SMOTE.
@@ -650,9 +651,9 @@ checks = {
 table(arithmetic.as_table(checks).drop(columns="Question"))
 
 # %% [markdown]
-# Each interval is sound in itself, and all four fit a test set of about 1,800 rows. Ours has
-# {glue:text}`tested`. So the paper's OULAD table may have been much smaller than ours, which is one
-# more sign that our reading of its rows is not the authors'.
+# Each interval is sound in itself, and one size of test set fits all four. It is far below our
+# {glue:text}`tested` rows. So the paper's OULAD table may have been much smaller than ours, which
+# is one more sign that our reading of its rows is not the authors'.
 #
 # Last, the t-tests. We run them on the paper's own tables, with the four metrics as four pairs.
 

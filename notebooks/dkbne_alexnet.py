@@ -220,10 +220,10 @@ verdict_table(run.verdicts(so_far=True), "The paper's headline figures", matchin
 # The networks' ranges are wide, because three repeats are few and theirs differ a lot, so some of
 # that closeness is luck.
 #
-# Now look at the *Do nothing* row of the first table, which is not in the text that we had. The
-# best of the five models removes {glue:text}`gain` of the error of doing nothing. The paper's R²
-# for its hybrid, {glue:text}`claimed_r2`, points the same way: most of a learner's score can't be
-# read from these columns.
+# Now look at the *Do nothing* row among the pooled scores, which is not in the text that we had.
+# The best of the five models removes {glue:text}`gain` of the error of doing nothing. The paper's
+# R² for its hybrid, {glue:text}`claimed_r2`, points the same way: most of a learner's score can't
+# be read from these columns.
 #
 # ### Are the models really different?
 #

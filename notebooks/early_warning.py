@@ -338,9 +338,9 @@ score_table(forward[4].query("metric in @found"), "Week 4 of next year: shares, 
 
 # %% [markdown]
 # Of a hundred students that the blend flags, {glue:text}`hits_ours` go on to fail or withdraw,
-# against {glue:text}`hits_nothing` of a hundred picked at random. Most of the models are within a
-# few students of that. Logistic regression gets only {glue:text}`hits_logistic`, a weakness that
-# its AUC understates.
+# against {glue:text}`hits_nothing` of a hundred picked at random. Most of the other models come
+# close to the blend. Logistic regression gets only {glue:text}`hits_logistic`, a weakness that its
+# AUC understates.
 #
 # The tutor still reaches only {glue:text}`reached` of those at risk. A perfect model would reach
 # {glue:text}`reachable`, so here the limit is the tutor's time.
@@ -382,7 +382,7 @@ quote(1, our_seconds=seconds.loc["Our blend", "All training rows"])
 table(seconds, "Seconds on one processor core for one fit, in week 4", digits=1)
 
 # %% [markdown]
-# Cost need not decide anything. The blend learns from all {glue:text}`all_rows` rows in
+# Cost need not decide anything. The blend learns from about {glue:text}`all_rows` rows in
 # {glue:text}`our_seconds` seconds, and no fit in the table takes a minute. But on this task the
 # slower models buy nothing with their time.
 #
@@ -476,8 +476,8 @@ for group in groups:
 # disability and deprivation, partly by missing more of those students. It does nothing for gender:
 # women at risk are missed {glue:text}`missed_women` of the time and men {glue:text}`missed_men`, or
 # {glue:text}`blind_missed_women` and {glue:text}`blind_missed_men` without the columns. Other
-# columns carry the same information. Which mistake is worse depends on what a flag brings, an offer
-# of help or a label, and no metric settles that.
+# columns probably carry the same information. Which mistake is worse depends on what a flag brings,
+# an offer of help or a label, and no metric settles that.
 #
 # ## What to take away
 #
@@ -528,8 +528,7 @@ for outcome in ("Fail", "Withdrawn"):
     print(f"{outcome}: AUC {score(kept, ['auc'])['value'].item():.3f}")
 
 # %% [markdown]
-# They are about equally hard. Those who leave at once are easy to spot, but they are gone by week 4
-# and are not counted here.
+# They are about equally hard. Remember that those who left before week 4 are not counted here.
 #
 # ```{solution-end}
 # ```

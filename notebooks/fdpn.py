@@ -251,8 +251,8 @@ plot_readings(
 
 # %% [markdown]
 # From probabilities FDPN's AUC is {glue:text}`auc`, and from hard labels {glue:text}`auc_labels`.
-# All seven printed AUCs lie with the second kind, and the last section shows the same from Table 6
-# alone. If that is what they are, the paper undersells its own model.
+# All seven printed AUCs lie with the second kind, and the arithmetic below shows the same from
+# Table 6 alone. If that is what they are, the paper undersells its own model.
 #
 # ### Is the gain larger than the luck?
 #
@@ -427,8 +427,8 @@ plot_ladder(run.summary, rungs, list(models), "accuracy", title, claimed=float(c
 # {glue:text}`half` at half way, and {glue:text}`quarter` at a quarter. With the whole course FDPN
 # finds {glue:text}`fails_found` of those who fail, and before it {glue:text}`fails_found_early`.
 #
-# The last rung has the lowest accuracy, {glue:text}`corrected`, and yet it is good news. Nearly
-# half of those enrolled on the first day will not pass, so doing nothing scores only
+# The last rung has the lowest accuracy, {glue:text}`corrected`, and yet it is good news. Many of
+# those enrolled on the first day will not pass, so doing nothing scores only
 # {glue:text}`corrected_nothing`. With an AUC of {glue:text}`corrected_auc`, something useful is
 # known before the course begins. LightGBM finds just as much of it.
 
@@ -478,9 +478,9 @@ table(
 
 # %% [markdown]
 # The table is consistent to its last digit. Every row implies the same share of passes, which is
-# that of our cohort, so we very likely have the paper's rows. And in every row the printed AUC is
-# the balanced accuracy, within rounding. A ranking by probabilities would hardly do that seven
-# times.
+# very nearly that of our cohort, so we very likely have the paper's rows. And in every row the
+# printed AUC is the balanced accuracy, within rounding. A ranking by probabilities would hardly do
+# that seven times.
 #
 # ## Every claim, and what we had to assume
 
@@ -580,9 +580,9 @@ for when, experiment in {"First day": everyone, "A quarter in": later}.items():
 table(pd.DataFrame(calls).T.rename_axis("When"), digits=2)
 
 # %% [markdown]
-# About three calls in four are well placed on either day. But a quarter of the way in, many of
-# those in need have already left, so calls made at random would do worse, and the model adds more.
-# Waiting sharpens the list, and loses the students who leave in the meantime.
+# Most calls are well placed on either day. But a quarter of the way in, many of those in need have
+# already left, so calls made at random would do worse, and the model adds more. Waiting sharpens
+# the list, and loses the students who leave in the meantime.
 #
 # ```{solution-end}
 # ```
