@@ -14,8 +14,8 @@ import torch
 from torch import nn
 
 from edubook.datasets import oulad
-from edubook.models.dkbne_alexnet_preparation import standardised_table
-from edubook.models.dkbne_alexnet_tokens import TokenBranch, distinct_pairs
+from edubook.models.dkbne_alexnet.preparation import standardised_table
+from edubook.models.dkbne_alexnet.tokens import TokenBranch, distinct_pairs
 from tests.plain_token_branch import PlainTokenBranch
 
 STEPS, BATCH, TEST_ROWS = 60, 256, 2048

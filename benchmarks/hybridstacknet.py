@@ -25,8 +25,8 @@ from threadpoolctl import threadpool_limits
 from edubook.datasets import pe
 from edubook.models.baselines import LabelEncoding
 from edubook.models.forest import Forest
+from edubook.models.grid_search import NestedSearch, ThinSMOTE
 from edubook.models.hybridstacknet import HybridStackNet
-from edubook.models.search import NestedSearch, ThinSMOTE
 
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
 DEPTHS = [{"max_depth": [None, 5, 10]}]

@@ -25,7 +25,7 @@ import pyarrow.dataset
 
 from edubook.datasets import oulad, sources
 from edubook.datasets.copies import Copy
-from edubook.datasets.oulad_tables import CLICK_LOG, ENROLMENT, SMALL_TABLES, write_click_log
+from edubook.datasets.oulad.tables import CLICK_LOG, ENROLMENT, SMALL_TABLES, write_click_log
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests import oulad_oracle

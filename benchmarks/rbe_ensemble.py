@@ -21,7 +21,7 @@ from torch import nn
 
 from edubook.datasets import uci_student
 from edubook.models.rbe_ensemble import NETWORKS, RBEEnsemble, rbe_pipeline
-from edubook.models.rbe_ensemble_selection import RecursiveElimination
+from edubook.models.rbe_ensemble.selection import RecursiveElimination
 
 WORKERS = 2
 

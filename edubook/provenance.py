@@ -53,7 +53,7 @@ def _rounding() -> str:
     """A digest of a few sums, whose last digits depend on the processor's instructions."""
     import torch
 
-    from edubook.models.networks.products import multiply
+    from edubook.models.kernels.products import multiply
 
     numbers = np.random.default_rng(0).normal(size=(1, 200, 200))
     x = torch.tensor(numbers).float()

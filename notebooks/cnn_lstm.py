@@ -39,11 +39,11 @@ from statsmodels.stats.proportion import proportion_confint
 
 from edubook.claims import arithmetic
 from edubook.datasets import oulad, wou
-from edubook.display.cnn_lstm import plot_histograms, plot_ladders, plot_learning_curves
-from edubook.display.diagram import plot_diagram
+from edubook.display.figures.cnn_lstm import plot_histograms, plot_ladders, plot_learning_curves
+from edubook.display.figures.diagram import plot_diagram
+from edubook.display.figures.ranges import plot_claims, plot_ladder, plot_ranges
+from edubook.display.figures.regression import p_text
 from edubook.display.page import quote
-from edubook.display.ranges import plot_claims, plot_ladder, plot_ranges
-from edubook.display.regression import p_text
 from edubook.display.tables import (
     assumption_table,
     score_table,

@@ -28,10 +28,10 @@ from sklearn.pipeline import make_pipeline
 
 from edubook.claims import arithmetic
 from edubook.datasets import oulad
-from edubook.display.diagram import plot_diagram
+from edubook.display.figures.diagram import plot_diagram
+from edubook.display.figures.ranges import plot_claims, plot_ladder, plot_ranges
+from edubook.display.figures.regression import p_text, plot_residuals, plot_spread, plot_target
 from edubook.display.page import quote
-from edubook.display.ranges import plot_claims, plot_ladder, plot_ranges
-from edubook.display.regression import p_text, plot_residuals, plot_spread, plot_target
 from edubook.display.tables import (
     assumption_table,
     score_table,
@@ -45,8 +45,8 @@ from edubook.evaluation.metrics import score
 from edubook.evaluation.permutation import group_importance
 from edubook.models.baselines import LIGHTGBM_SETTINGS, LabelEncoding, yardsticks
 from edubook.models.dkbne_alexnet import BNeLUAlexNetRegressor, DKBNEAlexNetRegressor
-from edubook.models.dkbne_alexnet_kronecker import KroneckerLinear
-from edubook.models.dkbne_alexnet_preparation import standardised_table
+from edubook.models.dkbne_alexnet.kronecker import KroneckerLinear
+from edubook.models.dkbne_alexnet.preparation import standardised_table
 from edubook.models.tuned_boosting import TunedBoosting
 from edubook.run import Run
 

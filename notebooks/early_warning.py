@@ -21,10 +21,10 @@ import pandas as pd
 from sklearn.model_selection import GroupShuffleSplit
 
 from edubook.datasets import oulad
-from edubook.datasets.oulad_pace import pace_features
-from edubook.display.calibration import plot_calibration
-from edubook.display.diagram import plot_diagram
-from edubook.display.early_warning import plot_panels, plot_weeks
+from edubook.datasets.oulad.pace import pace_features
+from edubook.display.figures.calibration import plot_calibration
+from edubook.display.figures.diagram import plot_diagram
+from edubook.display.figures.early_warning import plot_panels, plot_weeks
 from edubook.display.page import quote
 from edubook.display.tables import score_table, table
 from edubook.evaluation.calibration import calibration_summary, reliability

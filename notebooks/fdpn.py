@@ -34,11 +34,11 @@ from sklearn.svm import SVC
 
 from edubook.claims import arithmetic
 from edubook.datasets import oulad
-from edubook.display.diagram import plot_diagram
-from edubook.display.fdpn import plot_pass_rates, plot_places, plot_readings, plot_two_areas
+from edubook.display.figures.diagram import plot_diagram
+from edubook.display.figures.fdpn import plot_pass_rates, plot_places, plot_readings, plot_two_areas
+from edubook.display.figures.ranges import plot_claims, plot_ladder, plot_ranges
 from edubook.display.numbers import span
 from edubook.display.page import quote
-from edubook.display.ranges import plot_claims, plot_ladder, plot_ranges
 from edubook.display.tables import (
     assumption_table,
     score_table,
@@ -50,7 +50,7 @@ from edubook.evaluation.curves import roc_curves
 from edubook.evaluation.statistics import corrected_t_test
 from edubook.models.baselines import LabelEncoding, yardsticks
 from edubook.models.fdpn import FDPN, STRUCTURES
-from edubook.models.fdpn_lpp import LocalityPreservingProjection
+from edubook.models.fdpn.lpp import LocalityPreservingProjection
 from edubook.run import Run
 
 choices = {"learning_rate": learning_rate, "device": device}

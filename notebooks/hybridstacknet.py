@@ -32,11 +32,11 @@ from xgboost import XGBClassifier
 
 from edubook.claims import arithmetic
 from edubook.datasets import pe
-from edubook.display.classification import plot_classes, plot_confusions, plot_roc
-from edubook.display.diagram import plot_diagram, plot_rule
-from edubook.display.explanations import plot_dependence, plot_local_weights
+from edubook.display.figures.classification import plot_classes, plot_confusions, plot_roc
+from edubook.display.figures.diagram import plot_diagram, plot_rule
+from edubook.display.figures.explanations import plot_dependence, plot_local_weights
+from edubook.display.figures.ranges import plot_claims, plot_ladder, plot_ranges
 from edubook.display.page import quote
-from edubook.display.ranges import plot_claims, plot_ladder, plot_ranges
 from edubook.display.tables import (
     assumption_table,
     score_table,
@@ -50,8 +50,8 @@ from edubook.evaluation.inspectors import keep_first_folds
 from edubook.evaluation.statistics import column_ranges
 from edubook.models.baselines import LabelEncoding, yardsticks
 from edubook.models.forest import Forest
+from edubook.models.grid_search import NestedSearch, ThinSMOTE
 from edubook.models.hybridstacknet import HybridStackNet, Layout
-from edubook.models.search import NestedSearch, ThinSMOTE
 from edubook.run import Run
 
 run = Run("hybridstacknet", scale=scale, seed=seed, repeats=repeats, top_features=top_features)

@@ -42,18 +42,18 @@ from edubook.claims import arithmetic
 from edubook.datasets import transcripts, uci_student
 from edubook.datasets.table import require_columns
 from edubook.display import theme
-from edubook.display.diagram import plot_diagram
+from edubook.display.figures.diagram import plot_diagram
+from edubook.display.figures.ranges import plot_ladder, plot_ranges
+from edubook.display.figures.rbe_ensemble import plot_p_values, plot_scenarios, plot_shares
 from edubook.display.page import quote
-from edubook.display.ranges import plot_ladder, plot_ranges
-from edubook.display.rbe_ensemble import plot_p_values, plot_scenarios, plot_shares
 from edubook.display.tables import assumption_table, score_table, table, verdict_table
 from edubook.evaluation import diebold_mariano as dm
 from edubook.evaluation.metrics import metric_label
 from edubook.evaluation.statistics import corrected_t_test
 from edubook.models.baselines import yardsticks
 from edubook.models.rbe_ensemble import MEMBERS, PAPER_WEIGHTS, RBEEnsemble, choices
-from edubook.models.rbe_ensemble_preparation import Preparation
-from edubook.models.rbe_ensemble_selection import CorrelationFilter, RecursiveElimination
+from edubook.models.rbe_ensemble.preparation import Preparation
+from edubook.models.rbe_ensemble.selection import CorrelationFilter, RecursiveElimination
 from edubook.run import Run
 
 source = {"course": course, "data_path": data_path, "target_column": target_column}

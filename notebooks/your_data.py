@@ -52,8 +52,8 @@ from edubook.datasets import pe
 from edubook.datasets.table import read_table
 from edubook.display import theme
 from edubook.display import your_data as page
-from edubook.display.calibration import plot_calibration
-from edubook.display.ranges import plot_ranges, plot_scores
+from edubook.display.figures.calibration import plot_calibration
+from edubook.display.figures.ranges import plot_ranges, plot_scores
 from edubook.display.tables import score_table, table
 from edubook.evaluation.calibration import calibration_summary, reliability
 from edubook.evaluation.checks import as_table, check_table

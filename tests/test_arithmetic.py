@@ -8,7 +8,7 @@ import pytest
 from mlscorecheck.check.binary import check_1_testset_no_kfold
 
 from edubook.claims import arithmetic as ar
-from edubook.claims.checks import search
+from edubook.claims.arithmetic import matrix_boxes
 from edubook.errors import EdubookError
 
 MATRIX = [["48.4", None, "0.2"], ["0.4", "2.0", None], [None, None, "48.8"]]
@@ -99,7 +99,7 @@ def test_too_little_information_is_cant_tell(check):
 def test_a_search_cut_short_accuses_nobody(monkeypatch):
     scores = {"accuracy": "96.11%", "precision": "96.13%", "recall": "96.01%", "f1": "95.19%"}
     assert ar.confusion_matrix(None, **scores).answer == ar.IMPOSSIBLE
-    monkeypatch.setattr(search, "BUDGET", 2)
+    monkeypatch.setattr(matrix_boxes, "BUDGET", 2)
     assert ar.confusion_matrix(None, **scores).answer == ar.CANT_TELL
 
 
@@ -121,7 +121,7 @@ def all_scores(rows, average, undefined):
 @pytest.mark.parametrize("batch", [16, 4096], ids=["by halving", "all at once"])
 @pytest.mark.parametrize("average", ["binary", "macro", "weighted"])
 def test_the_search_agrees_with_trying_every_matrix(average, batch, monkeypatch):
-    monkeypatch.setattr(search, "BATCH", batch)
+    monkeypatch.setattr(matrix_boxes, "BATCH", batch)
     rng, answers = np.random.default_rng(0), []
     table = np.hstack([all_scores(23, average, undefined) for undefined in (0, 1)])
     for column in rng.choice(table.shape[1], 50):

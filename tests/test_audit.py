@@ -8,7 +8,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from edubook.claims.audit import audit
+from edubook.cli.audit import audit
 
 MANUAL = Path(__file__).parents[1] / "book" / "guide" / "audit.md"
 FDPN = "--n 4470 --accuracy 0.8668 --precision 0.8680 --recall 0.9499"
@@ -56,5 +56,5 @@ def test_the_manual_shows_real_output():
 
 
 def test_importing_the_command_loads_no_numerical_library():
-    code = "import sys, edubook.claims.audit; sys.exit('numpy' in sys.modules)"
+    code = "import sys, edubook.cli.audit; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -6,7 +6,7 @@ import pytest
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import brier_score_loss
 
-from edubook.display.calibration import plot_calibration
+from edubook.display.figures.calibration import plot_calibration
 from edubook.evaluation.calibration import calibration_summary, reliability
 
 GENERATOR = np.random.default_rng(0)

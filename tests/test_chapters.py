@@ -14,7 +14,7 @@ from edubook.claims.ledger import load_ledger
 from edubook.datasets import uci_student
 from edubook.display import page, theme
 from edubook.evaluation.splits import Repeated
-from edubook.notebooks import from_source
+from edubook.publishing.notebooks import from_source
 from edubook.results import Results
 
 # Where half the default won't do. None marks a parameter that has a test of its own.

@@ -18,7 +18,7 @@ from edubook.models.cnn_lstm import (
     DNNClassifier,
     LSTMClassifier,
 )
-from edubook.models.cnn_lstm_backward import ReluLSTMPass
+from edubook.models.cnn_lstm.backward import ReluLSTMPass
 from edubook.models.column_shuffle import ColumnShuffle
 from edubook.models.networks.convolution import Conv1d, PooledConv1d
 from edubook.models.networks.stacking import stack

@@ -18,7 +18,7 @@ from edubook.cli import app
 from edubook.compare import execution
 from edubook.display import theme
 from edubook.errors import EdubookError
-from edubook.notebooks import from_source
+from edubook.publishing.notebooks import from_source
 
 pytestmark = pytest.mark.xdist_group("compare")
 SCRIPT, MATHS, FORMULA = "<script>alert(1)</script>", "$x^{$", "=1+1"

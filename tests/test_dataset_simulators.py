@@ -4,7 +4,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from edubook.datasets import oulad, pe, uci_student, wou
-from edubook.datasets.oulad_tables import ENROLMENT
+from edubook.datasets.oulad.tables import ENROLMENT
 from edubook.errors import EdubookError
 
 

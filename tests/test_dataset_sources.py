@@ -15,7 +15,7 @@ import pandas as pd
 import pytest
 
 from edubook.datasets import copies, oulad, pe, sources, uci_student, wou
-from edubook.datasets.oulad_tables import CLICK_LOG, COURSE, SMALL_TABLES
+from edubook.datasets.oulad.tables import CLICK_LOG, COURSE, SMALL_TABLES
 from edubook.datasets.registry import DATASETS, Download
 from edubook.errors import EdubookError
 

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from edubook.display import theme
+from edubook.display.figures.ranges import plot_ranges
 from edubook.display.numbers import figure
-from edubook.display.ranges import plot_ranges
 from edubook.display.tables import table
 
 

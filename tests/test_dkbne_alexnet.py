@@ -8,8 +8,8 @@ import torch
 from torch.testing import assert_close
 
 from edubook.models.dkbne_alexnet import DKBNEAlexNetRegressor, DKNRegressor
-from edubook.models.dkbne_alexnet_kronecker import KroneckerLinear
-from edubook.models.dkbne_alexnet_tokens import TokenBranch, distinct_pairs
+from edubook.models.dkbne_alexnet.kronecker import KroneckerLinear
+from edubook.models.dkbne_alexnet.tokens import TokenBranch, distinct_pairs
 from edubook.models.networks.stacking import stack
 from tests.plain_token_branch import PlainTokenBranch
 

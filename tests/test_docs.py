@@ -57,7 +57,7 @@ def test_a_documented_command_is_understood(line):
         command = command.commands[words.pop(0)]
     given = command.make_context(command.name, words).params
     if command.name == "run":
-        names, values = cli._split_parameters(list(given["words"]))
+        names, values = cli.run._split_parameters(list(given["words"]))
         for chapter in find_chapters(names):
             assert chapter.checked(values, from_text=True).keys() == values.keys()
     elif command.name in ("verify", "publish"):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from edubook.models.fdpn import FDPN, STRUCTURES, DeepNetwork, FactorizationMachine, bin_edges
-from edubook.models.fdpn_lookups import OneHot
+from edubook.models.fdpn.lookups import OneHot
 from edubook.models.networks.stacking import stack
 
 RUNS, BATCH, LEVELS, SIZE = 2, 7, 4, 3

@@ -8,7 +8,7 @@ from scipy import linalg
 from scipy.spatial.distance import cdist
 from sklearn.utils.estimator_checks import check_estimator
 
-from edubook.models.fdpn_lpp import LocalityPreservingProjection, neighbour_weights
+from edubook.models.fdpn.lpp import LocalityPreservingProjection, neighbour_weights
 
 
 def test_it_solves_the_generalised_eigenproblem():

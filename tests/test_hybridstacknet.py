@@ -18,8 +18,8 @@ from sklearn.svm import SVC
 from edubook.evaluation.explanations import lime_weights, partial_dependence
 from edubook.models.baselines import LabelEncoding
 from edubook.models.forest import Forest
+from edubook.models.grid_search import NestedSearch, ThinSMOTE
 from edubook.models.hybridstacknet import HybridStackNet, Layout
-from edubook.models.search import NestedSearch, ThinSMOTE
 
 ROWS, CODES = make_classification(
     120, 6, n_informative=4, n_classes=3, weights=[0.45, 0.45], random_state=0

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from edubook.datasets import oulad
-from edubook.datasets.oulad_simulation import click_dataset
-from edubook.datasets.oulad_tables import COURSE, ENROLMENT
+from edubook.datasets.oulad.simulation import click_dataset
+from edubook.datasets.oulad.tables import COURSE, ENROLMENT
 from edubook.errors import EdubookError
 from tests import oulad_oracle as oracle
 

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from edubook.datasets import oulad
-from edubook.datasets.oulad_pace import pace_features
-from edubook.datasets.oulad_simulation import click_dataset
-from edubook.datasets.oulad_tables import COURSE
+from edubook.datasets.oulad.pace import pace_features
+from edubook.datasets.oulad.simulation import click_dataset
+from edubook.datasets.oulad.tables import COURSE
 from edubook.errors import EdubookError
 from tests.test_oulad_features import click_log, with_another_future, with_later_enrolments
 

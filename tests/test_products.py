@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from edubook.models.networks.products import TransposedProduct, multiply
+from edubook.models.kernels.products import TransposedProduct, multiply
 
 
 @pytest.mark.parametrize("runs", [1, 3])

@@ -23,10 +23,10 @@ from edubook.models.rbe_ensemble import (
     least_squares_weights,
     rbe_pipeline,
 )
-from edubook.models.rbe_ensemble_alexnet import ConvolutionBlock
-from edubook.models.rbe_ensemble_networks import GRU
-from edubook.models.rbe_ensemble_preparation import Preparation
-from edubook.models.rbe_ensemble_selection import CorrelationFilter, RecursiveElimination
+from edubook.models.rbe_ensemble.alexnet import ConvolutionBlock
+from edubook.models.rbe_ensemble.networks import GRU
+from edubook.models.rbe_ensemble.preparation import Preparation
+from edubook.models.rbe_ensemble.selection import CorrelationFilter, RecursiveElimination
 
 SMALL = {"trees": 5, "epochs": 3}
 

@@ -5,11 +5,11 @@ import pytest
 from pydantic import ValidationError
 
 from edubook.claims import rule
-from edubook.claims.drift import match_scores
 from edubook.claims.ledger import Ledger
 from edubook.claims.verdicts import Evidence, Standing, judge
 from edubook.errors import EdubookError
 from edubook.evaluation.statistics import Range
+from edubook.publishing.drift import match_scores
 from edubook.results import SCORE_TYPES
 
 YES, NO, UNSURE, UNTESTABLE = "reproduced", "not reproduced", "inconclusive", "not testable"

@@ -13,7 +13,7 @@ from edubook.chapters import Chapter
 from edubook.compare.report import render_report
 from edubook.errors import EdubookError
 from edubook.folders import writable
-from edubook.runner import executed, replace_together
+from edubook.publishing.runner import executed, replace_together
 
 # Not `predictions.parquet`, which holds every student's true result.
 SHAREABLE = ("report.html", "checks.csv", "scores.csv", "run.json", "your_data.ipynb")

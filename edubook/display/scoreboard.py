@@ -5,20 +5,20 @@ from html import escape
 
 import pandas as pd
 
+from edubook.claims.headlines import Headline
 from edubook.display import theme
+from edubook.display.figures.ranges import draw_ranges, label_rows
 from edubook.display.numbers import capitalised, figure, span
 from edubook.display.page import Html, Picture, picture
-from edubook.display.ranges import draw_ranges, label_rows
 from edubook.display.tables import verdict_counts, verdict_table
 from edubook.evaluation.metrics import METRICS, metric_label
-from edubook.scoreboard import Entry
 
 
-def cards(entries: Sequence[Entry]) -> Html:
+def cards(entries: Sequence[Headline]) -> Html:
     return Html("\n".join(map(_card, entries)), "scoreboard")
 
 
-def all_claims(entries: Sequence[Entry]) -> Html:
+def all_claims(entries: Sequence[Headline]) -> Html:
     """A folded table of verdicts for each paper."""
     sections = [
         _heading(entry)
@@ -29,7 +29,7 @@ def all_claims(entries: Sequence[Entry]) -> Html:
     return Html("\n".join(f'<div class="paper-card">{each}</div>' for each in sections), "claims")
 
 
-def plot_scoreboard(entries: Sequence[Entry]) -> Picture:
+def plot_scoreboard(entries: Sequence[Headline]) -> Picture:
     """A panel a paper, since their tasks and metrics differ."""
     drawing, grid = theme.canvas(1.3 + 0.95 * len(entries), len(entries), squeeze=False)
     for axes, entry in zip(grid.flat, entries, strict=True):
@@ -56,23 +56,23 @@ def plot_scoreboard(entries: Sequence[Entry]) -> Picture:
     return picture(drawing, "What each paper claims, what came back, and what is left", f"{alt}.")
 
 
-def _is_proportion(entry: Entry) -> bool:
+def _is_proportion(entry: Headline) -> bool:
     return entry.ours.mean <= 1 and entry.baseline.mean <= 1
 
 
-def _unit(entry: Entry) -> str:
+def _unit(entry: Headline) -> str:
     metric = entry.ledger.corrected.score.metric
     lower = metric in METRICS and METRICS[metric].lower_is_better
     return metric_label(metric) + (", lower is better" if lower else "")
 
 
-def _data_mark(entry: Entry) -> str:
+def _data_mark(entry: Headline) -> str:
     if entry.results.run["parameters"]["scale"] == "smoke":
         return " (simulated)"
     return " (stand-in)" if entry.ledger.stand_in else ""
 
 
-def _heading(entry: Entry) -> str:
+def _heading(entry: Headline) -> str:
     paper, caveat = entry.ledger.paper, entry.results.run["caveat"]
     link = f'<a href="../notebooks/{entry.chapter.name}.html">{escape(entry.chapter.title)}</a>'
     credit = ", ".join(str(part) for part in (paper.authors, paper.venue, paper.year) if part)
@@ -84,7 +84,7 @@ def _heading(entry: Entry) -> str:
     )
 
 
-def _card(entry: Entry) -> str:
+def _card(entry: Headline) -> str:
     ours, corrected = entry.ours, entry.corrected
     last = (
         f"{capitalised(entry.ledger.corrected.says)}; doing nothing: {figure(entry.baseline.mean)}"

@@ -10,9 +10,9 @@ from edubook.compare.contest import LEVEL, Outcome
 from edubook.compare.problem import Problem
 from edubook.datasets.table import Table
 from edubook.display import tables, theme
+from edubook.display.figures.regression import p_text
 from edubook.display.numbers import capitalised, figure, span
 from edubook.display.page import Html
-from edubook.display.regression import p_text
 from edubook.evaluation.checks import Check, Finding
 from edubook.evaluation.metrics import metric_label
 from edubook.evaluation.splits import Split

@@ -23,10 +23,10 @@ from edubook.models.contestant_steps import RowCap, scaled_table
 from edubook.models.dkbne_alexnet import DKBNEAlexNetClassifier, DKBNEAlexNetRegressor
 from edubook.models.fdpn import FDPN
 from edubook.models.forest import Forest
+from edubook.models.grid_search import NestedSearch, ThinSMOTE
 from edubook.models.hybridstacknet import HybridStackNet
 from edubook.models.rbe_ensemble import RBEEnsemble
-from edubook.models.rbe_ensemble_selection import CorrelationFilter, RecursiveElimination
-from edubook.models.search import NestedSearch, ThinSMOTE
+from edubook.models.rbe_ensemble.selection import CorrelationFilter, RecursiveElimination
 
 PAPERS = ("HybridStackNet", "RBE ensemble", "CNN–LSTM", "FDPN", "DKBNE-AlexNet")
 MOST_COLUMNS = 200  # FDPN's product layer grows with the square of this

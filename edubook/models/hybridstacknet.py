@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.validation import check_is_fitted
 
-from edubook.models.search import Fold, NestedSearch, Prepared, best_settings
+from edubook.models.grid_search import Fold, NestedSearch, Prepared, best_settings
 
 
 class Layout(NamedTuple):

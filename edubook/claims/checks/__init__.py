@@ -1,1 +1,0 @@
-"""The arithmetic checks, by subject. Import them from `edubook.claims.arithmetic`."""

@@ -1,0 +1,37 @@
+"""The `edubook` command. Each command imports what it needs, so that `--help` is quick."""
+
+import io
+import sys
+
+import typer
+
+from edubook.cli import audit, build, compare, data, listing, publish, run, verify
+from edubook.errors import EdubookError
+
+app = typer.Typer(
+    help="Rerun papers on predicting student performance, and judge what comes back.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+data_app = typer.Typer(help="Download and verify the datasets.", no_args_is_help=True)
+app.add_typer(data_app, name="data")
+data_app.command()(data.fetch)
+data_app.command()(data.check)
+app.command()(build.build)
+app.command(context_settings={"ignore_unknown_options": True})(run.run)
+app.command()(publish.publish)
+app.command()(verify.verify)
+app.command("list")(listing.list_chapters)
+app.command()(compare.compare)
+app.command()(audit.audit)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows pipes lack the minus sign, among others
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        app()
+    except EdubookError as error:
+        sys.exit(f"Error: {error}")

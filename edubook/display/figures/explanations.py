@@ -1,0 +1,41 @@
+"""Figures of what a fitted model responds to."""
+
+from collections.abc import Mapping
+from math import ceil
+
+import pandas as pd
+
+from edubook.display import theme
+from edubook.display.figures.ranges import draw_ranges, label_rows
+from edubook.display.numbers import words
+from edubook.display.page import Picture, picture
+
+
+def plot_dependence(curves: Mapping[str, pd.DataFrame], title: str) -> Picture:
+    """A panel a feature. Each table has the feature's values as index, and a column a class."""
+    down = ceil(len(curves) / 2)
+    drawing, grid = theme.canvas(1 + 1.75 * down, down, 2, sharey=True, squeeze=False)
+    for axes, (feature, table) in zip(grid.flat, curves.items(), strict=False):
+        is_numeric = pd.api.types.is_numeric_dtype(table.index)
+        for number, (label, curve) in enumerate(table.items()):
+            marker = "" if is_numeric else theme.series_style(number)["marker"]
+            axes.plot(curve, label=label, marker=marker, **theme.line_style(number))
+        axes.set(xlabel=words(feature), ylim=(-0.03, 1.03))
+        axes.grid(axis="y")
+    grid[down // 2, 0].set_ylabel("Mean predicted probability")
+    drawing.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    return picture(drawing, title, f"Partial dependence on {', '.join(map(words, curves))}.")
+
+
+def plot_local_weights(cases: Mapping[str, pd.DataFrame], title: str) -> Picture:
+    """A panel a case. Each table has a row a condition, and the columns `mean, low, high`."""
+    rows = sum(len(case) for case in cases.values())
+    drawing, grid = theme.canvas(1.6 + 0.4 * rows, len(cases), sharex=True, squeeze=False)
+    for axes, (name, weights) in zip(grid.flat, cases.items(), strict=True):
+        draw_ranges(axes, weights, **theme.OURS)
+        axes.axvline(0, color=theme.GREY, linewidth=1)
+        label_rows(axes, list(weights.index), "")
+        axes.set_title(name, loc="left")
+    grid[-1, 0].set_xlabel("LIME weight, with its 95% range over seeds")
+    leading = (f"{name}: led by {words(case.index[0])}" for name, case in cases.items())
+    return picture(drawing, title, f"{'; '.join(leading)}.")

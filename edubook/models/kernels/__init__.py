@@ -1,0 +1,1 @@
+"""Fast stand-ins for single layers, each tested against the plain layer."""

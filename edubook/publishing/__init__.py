@@ -1,0 +1,1 @@
+"""Executing, publishing and verifying chapters, and building the site."""

@@ -1,0 +1,106 @@
+"""Run, publish and verify chapters."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import nbformat
+import pandas as pd
+
+from edubook.chapters import Chapter
+from edubook.errors import EdubookError
+from edubook.folders import PACKAGE, book_root, staged, writable
+from edubook.publishing import notebooks
+from edubook.results import FILES, Results
+
+
+def run_chapter(
+    chapter: Chapter, parameters: dict[str, Any], out: Path, jobs: int | None = None
+) -> Results:
+    """Execute the chapter and, on success only, write its files to `out/CHAPTER`."""
+    folder = out / chapter.name
+    if folder.resolve() == chapter.results.resolve():
+        raise EdubookError(f"{folder} holds the published run. Choose another --out.")
+    writable(folder)
+    with executed(chapter, parameters, jobs) as scratch:
+        replace_together({file: folder / file.name for file in scratch.iterdir()})
+    return Results.read(folder)
+
+
+def publish_chapter(chapter: Chapter, jobs: int | None = None) -> Results:
+    """Run with default parameters and, on success only, replace the published run."""
+    _require_checkout()
+    with executed(chapter, {}, jobs) as scratch:
+        results = {scratch / name: chapter.results / name for name in FILES}
+        replace_together(results | {scratch / chapter.notebook.name: chapter.notebook})
+    return Results.read(chapter.results)
+
+
+def publish_prose(chapter: Chapter) -> None:
+    _require_checkout()
+    _require_published(chapter)
+    notebook = notebooks.with_new_prose(chapter.source, chapter.notebook)
+    with staged(chapter.notebook) as draft:
+        nbformat.write(notebook, draft)
+
+
+def publish_scoreboard() -> None:
+    """Redraw the README's figure from the published results."""
+    from edubook.claims.headlines import read_headlines
+    from edubook.display.scoreboard import plot_scoreboard
+
+    folder = book_root() / "data" / "results"
+    if entries := read_headlines(folder):
+        with staged(folder / "scoreboard.png") as draft:
+            draft.write_bytes(plot_scoreboard(entries).png)
+
+
+def verify_chapter(chapter: Chapter, jobs: int | None = None) -> tuple[pd.DataFrame, bool]:
+    """Retrain at quick scale from an empty cache, and match its scores with the published ones.
+
+    Also says whether this processor rounds as the published run's did.
+    """
+    from edubook.publishing.drift import match_scores
+
+    _require_published(chapter)
+    published = Results.read(chapter.results)
+    with (
+        tempfile.TemporaryDirectory() as cache,
+        patch.dict(os.environ, EDUBOOK_CACHE=cache),
+        executed(chapter, {"scale": "quick"}, jobs) as scratch,
+    ):
+        rerun = Results.read(scratch)
+    alike = rerun.run["hardware"]["rounding"] == published.run["hardware"].get("rounding")
+    return match_scores(published.scores, rerun.scores, rounds_alike=alike), alike
+
+
+@contextmanager
+def executed(chapter: Chapter, parameters: dict[str, Any], jobs: int | None) -> Iterator[Path]:
+    """A scratch folder that holds a finished run."""
+    with tempfile.TemporaryDirectory() as scratch:
+        settings = {"EDUBOOK_OUT": scratch} | ({"EDUBOOK_JOBS": str(jobs)} if jobs else {})
+        with patch.dict(os.environ, settings):
+            notebooks.execute(chapter.source, parameters, Path(scratch) / chapter.notebook.name)
+        yield Path(scratch)
+
+
+def replace_together(moves: dict[Path, Path]) -> None:
+    """Copy everything first, so that a full disk or a kill can't leave a half-written file."""
+    with ExitStack() as drafts:
+        for source, destination in moves.items():
+            shutil.copyfile(source, drafts.enter_context(staged(destination)))
+
+
+def _require_checkout() -> None:
+    if book_root() != PACKAGE.parent:
+        raise EdubookError("Publishing needs a checkout, installed with `pip install -e .`.")
+
+
+def _require_published(chapter: Chapter) -> None:
+    if not chapter.notebook.exists():
+        raise EdubookError(f"{chapter.name} has no published run yet.")

@@ -1,0 +1,53 @@
+"""Build the book's site."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from edubook.chapters import all_chapters
+from edubook.errors import EdubookError
+from edubook.folders import book_root, writable
+from edubook.publishing.launch import add_launch_buttons
+
+SOURCES = ("_config.yml", "_toc.yml", "book", "notebooks", "data/claims", "data/results")
+
+
+def build_site(out: Path, runs: Path | None = None) -> Path:
+    """Render the site into `out`, with warnings fatal, and return its front page."""
+    writable(out)
+    with tempfile.TemporaryDirectory() as scratch:
+        stage = Path(scratch)
+        for name in SOURCES:
+            source = book_root() / name
+            (shutil.copytree if source.is_dir() else shutil.copy)(source, stage / name)
+        if runs:
+            _stand_in(runs, stage)
+        add_launch_buttons(stage)
+        _render(stage)
+        shutil.copytree(stage / "_build" / "html", out, dirs_exist_ok=True)
+    return out / "index.html"
+
+
+def _stand_in(runs: Path, stage: Path) -> None:
+    from edubook.results import FILES, Results
+
+    rerun = [chapter for chapter in all_chapters() if (runs / chapter.name / "run.json").exists()]
+    if not rerun:
+        raise EdubookError(f"{runs} holds no finished run. Make one with `edubook run CHAPTER`.")
+    for chapter in rerun:
+        folder, results = runs / chapter.name, stage / "data" / "results" / chapter.name
+        Results.read(folder)  # names a damaged file more clearly than a failed page would
+        shutil.copy(folder / chapter.notebook.name, stage / "notebooks")
+        for name in FILES:
+            shutil.copy(folder / name, writable(results))
+
+
+def _render(stage: Path) -> None:
+    jupyter_book = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+    command = [*jupyter_book, "build", "--quiet", "--warningiserror", "--keep-going", str(stage)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    if done.returncode:
+        problems = done.stderr.partition("Traceback (most recent call last)")[0].strip()
+        raise EdubookError(f"The site did not build.\n{problems or done.stderr}")
