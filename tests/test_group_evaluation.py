@@ -9,7 +9,7 @@ from sklearn.linear_model import LinearRegression
 from edubook.evaluation.block import HeldOut
 from edubook.evaluation.group_splits import LastPeriod, without_shared
 from edubook.evaluation.group_tests import errors_by_group, group_bootstrap, wilcoxon_holm
-from edubook.evaluation.permutation import donor_rows, group_importance
+from edubook.evaluation.permutation import donor_rows, group_importance, permutation_importance
 from edubook.evaluation.splits import Split
 from edubook.models.tuned_boosting import TunedBoosting
 
@@ -71,6 +71,21 @@ def test_importance_finds_what_the_model_uses():
     assert rises["idle"].abs().max() < 1e-9
     assert sorted(rises["design"]) == pytest.approx([0, 0, 3, 3])
     assert test.data.equals(data)
+
+
+def test_importance_without_groups_takes_any_loss_and_only_the_named_columns():
+    data = pd.DataFrame({"used": np.arange(200) % 2, "idle": np.arange(200), "unasked": 1})
+
+    def probabilities(rows):
+        return np.eye(2)[rows["used"]]
+
+    def wrong_share(chances):
+        return (chances.argmax(axis=1) != data["used"]).mean()
+
+    rises = permutation_importance(
+        probabilities, data, wrong_share, seed=0, columns=["used", "idle"]
+    )
+    assert rises == {"used": pytest.approx(0.5, abs=0.1), "idle": 0}
 
 
 def test_tested_people_leave_the_training_rows():

@@ -17,21 +17,33 @@ def errors_by_group(predictions: pd.DataFrame, groups: ArrayLike) -> pd.DataFram
     return table[predictions["model"].unique()]
 
 
+def bootstrap_counts(groups: int, draws: int, seed: int) -> np.ndarray:
+    """(1 + draws, groups): how often each group counts.
+
+    The first row has each group once. Every later one draws whole groups, with replacement.
+    """
+    drawn = np.random.default_rng(seed).multinomial(groups, [1 / groups] * groups, draws)
+    return np.vstack([np.ones(groups), drawn])
+
+
+def intervals(resampled: pd.DataFrame) -> pd.DataFrame:
+    """`mean, low, high` for each column: its first row, and the middle 95% of the others."""
+    low, high = np.quantile(resampled.iloc[1:], [0.025, 0.975], axis=0)
+    return pd.DataFrame({"mean": resampled.iloc[0], "low": low, "high": high})
+
+
 def group_bootstrap(
     values: pd.DataFrame, sizes: pd.Series | None = None, *, draws: int = 5000, seed: int = 0
 ) -> pd.DataFrame:
-    """`mean, low, high` for each column of `values`, whose rows are groups.
+    """The mean of each column of `values`, whose rows are groups, with its bootstrap interval.
 
-    Whole groups are drawn with replacement, and the interval holds the middle 95% of the means.
     With `sizes`, a group counts for its number of rows, which gives the mean pooled over rows.
     """
-    count = len(values)
-    weights = np.ones(count) if sizes is None else sizes.loc[values.index].to_numpy(dtype=float)
-    drawn = np.random.default_rng(seed).multinomial(count, [1 / count] * count, draws) * weights
-    means = drawn @ values.to_numpy() / drawn.sum(axis=1, keepdims=True)
-    low, high = np.quantile(means, [0.025, 0.975], axis=0)
-    mean = np.average(values, axis=0, weights=weights)
-    return pd.DataFrame({"mean": mean, "low": low, "high": high}, values.columns)
+    weights = bootstrap_counts(len(values), draws, seed)
+    if sizes is not None:
+        weights *= sizes.loc[values.index].to_numpy()
+    means = weights @ values.to_numpy() / weights.sum(axis=1, keepdims=True)
+    return intervals(pd.DataFrame(means, columns=values.columns))
 
 
 def wilcoxon_holm(differences: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,6 @@
-"""Permutation importance on held-out rows that come in groups."""
+"""Permutation importance: how much worse a fitted model does when one column is shuffled."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -7,31 +8,55 @@ import pandas as pd
 
 from edubook.evaluation.block import HeldOut
 
+Predict = Callable[[pd.DataFrame], np.ndarray]
+
+
+def permutation_importance(
+    predict: Predict,
+    data: pd.DataFrame,
+    loss: Callable[[np.ndarray], Any],
+    *,
+    seed: int,
+    columns: Iterable[str] | None = None,
+    groups: np.ndarray | None = None,
+) -> dict[str, Any]:
+    """For each column, the rise in `loss(predictions)`, which may be a number or one a row."""
+    generator = np.random.default_rng(seed)
+    intact = predict(data)
+    before, rises = loss(intact), {}
+    for name in data if columns is None else columns:
+        donors = donor_rows(data[name], groups, generator)
+        rises[name] = loss(_predict_shuffled(predict, data, name, donors, intact)) - before
+    return rises
+
 
 def group_importance(fitted: Any, test: HeldOut) -> pd.DataFrame:
-    """An `inspect` function: how much each group's MAE rises when one column is shuffled.
-
-    The result has a row a group and a column a predictor.
-    """
+    """An `inspect` function: the rise in MAE, with a row a group and a column a predictor."""
     if test.groups is None:
         raise ValueError("Group-aware importance needs groups, but there are none.")
-    generator = np.random.default_rng(test.split.seed)
-    errors = np.abs(fitted.predict(test.data) - test.target)
-    rises = {
-        name: _rise(fitted, test, errors, name, donor_rows(column, test.groups, generator))
-        for name, column in test.data.items()
-    }
+
+    def errors(predicted: np.ndarray) -> np.ndarray:
+        return np.abs(predicted - test.target)
+
+    rises = permutation_importance(
+        fitted.predict, test.data, errors, seed=test.split.seed, groups=test.groups
+    )
     return pd.DataFrame(rises).groupby(test.groups).mean().rename_axis("group")
 
 
-def donor_rows(column: pd.Series, groups: np.ndarray, generator: np.random.Generator) -> np.ndarray:
+def donor_rows(
+    column: pd.Series, groups: np.ndarray | None, generator: np.random.Generator
+) -> np.ndarray:
     """For each row, the position of the row whose value it takes.
 
-    A column is shuffled within each group, which keeps the group's own spread of values. One that
-    is constant within groups describes the group, so the groups pass their values round instead.
+    With groups, a column is shuffled within each, which keeps the group's own spread of values.
+    One that is constant within groups describes the group, so the groups pass their values round.
     """
-    _, first_rows, codes = np.unique(groups, return_index=True, return_inverse=True)
+    if groups is None:
+        return generator.permutation(len(column))
+    codes, _ = pd.factorize(groups, sort=True)
     if column.groupby(codes).nunique(dropna=False).max() == 1:
+        _, first_rows = np.unique(codes, return_index=True)
         circle = generator.permutation(len(first_rows))
         return first_rows[np.roll(circle, 1)[circle.argsort()][codes]]
     donors = np.empty(len(codes), dtype=np.intp)
@@ -39,15 +64,15 @@ def donor_rows(column: pd.Series, groups: np.ndarray, generator: np.random.Gener
     return donors
 
 
-def _rise(
-    fitted: Any, test: HeldOut, errors: np.ndarray, name: str, donors: np.ndarray
+def _predict_shuffled(
+    predict: Predict, data: pd.DataFrame, name: str, donors: np.ndarray, intact: np.ndarray
 ) -> np.ndarray:
-    """Each row's rise in absolute error. Only rows whose value changed are predicted again."""
-    codes = pd.factorize(test.data[name])[0]
+    """Only the rows whose value changed are predicted again."""
+    codes = pd.factorize(data[name])[0]
     changed = np.flatnonzero(codes[donors] != codes)
-    rise = np.zeros(len(errors))
+    predictions = intact.copy()
     if changed.size:
-        shuffled = test.data.iloc[changed]
-        shuffled[name] = test.data[name].array[donors[changed]]
-        rise[changed] = np.abs(fitted.predict(shuffled) - test.target[changed]) - errors[changed]
-    return rise
+        shuffled = data.iloc[changed]
+        shuffled[name] = data[name].array[donors[changed]]
+        predictions[changed] = predict(shuffled)
+    return predictions
