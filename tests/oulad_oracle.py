@@ -139,16 +139,34 @@ def coursework_features(tables, row, day, delay):
     peers = tables.student_assessment.merge(plan)
     peers = peers[peers["date_submitted"] <= day].sort_values(["date_submitted", "id_assessment"])
     own = peers[peers["id_student"] == row.id_student]
-    return _submissions(plan, peers, own, day) | _marks(peers, own, day - delay)
+    registered = ~(_of_course(tables.student_registration, row)["date_registration"] > day)
+    recorded = _days_on_record(peers[peers["is_banked"] == 0], registered.sum())
+    return _submissions(plan, peers, own, day, recorded) | _marks(peers, own, day - delay)
 
 
-def _submissions(plan, peers, own, day):
-    early = (own["date"] - own["date_submitted"])[own["is_banked"] == 0]
+def _days_on_record(work, students):
+    """By assessment, the first day by which a tenth of the students had it in."""
+    days = {}
+    for task, dates in work.groupby("id_assessment")["date_submitted"]:
+        if enough := [day for day in dates if 10 * (dates <= day).sum() >= students]:
+            days[task] = min(enough)
+    return days
+
+
+def _submissions(plan, peers, own, day, recorded):
+    fresh = own[own["is_banked"] == 0]
+    early = [
+        work.date - work.date_submitted
+        for work in fresh.itertuples()
+        if not work.date < work.date_submitted <= recorded.get(work.id_assessment, np.inf)
+    ]
+    early = pd.Series(early, dtype=float)
     to_do = plan[~plan["id_assessment"].isin(own["id_assessment"])]
-    missed, due_weight = to_do[to_do["date"] <= day], plan["weight"][plan["date"] <= day].sum()
+    due = plan[(plan["date"] <= day) & plan["id_assessment"].isin(list(recorded))]
+    missed, due_weight = due[due.index.isin(to_do.index)], due["weight"].sum()
     sent_by_peers = peers["id_assessment"].isin(to_do["id_assessment"]).sum()
     return {
-        "submitted": len(early),
+        "submitted": len(fresh),
         "submitted_late": (early < 0).sum(),
         "mean_days_early": early.mean(),
         "least_days_early": early.min(),

@@ -18,6 +18,8 @@ from tests import oulad_oracle as oracle
 
 CLICK_GROUPS = ["engagement", "activity", "before_course", "coverage", "trend", "peers"]
 OTHER_GROUPS = ["course", "submissions", "marks", "history", "other_marks"]
+# The day after BBB 2013B's first computer-marked deadline, when its work is not yet on record.
+BEFORE_BATCH = int(oulad.simulate().assessments["date"][0]) + 1
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +35,9 @@ def everything(snapshot):
     return snapshot.select(*snapshot.groups)
 
 
-@pytest.mark.parametrize("cutoff", [{"day": -1}, {"share": 0.25, "mark_delay": 14}, {}])
+@pytest.mark.parametrize(
+    "cutoff", [{"day": -1}, {"day": BEFORE_BATCH}, {"share": 0.25, "mark_delay": 14}, {}]
+)
 def test_values_match_plain_pandas(data, cutoff):
     seen = data.at(**cutoff)
     length = data.enrolments.merge(data.courses)["module_presentation_length"]
@@ -59,6 +63,27 @@ def varied_enrolments(data, seen):
     """The extremes of every column, so that a short sample meets the rare cases."""
     columns = seen.select("submissions", "marks", "history").dropna(axis=1, how="all")
     return data.enrolments.loc[sorted({*columns.idxmax(), *columns.idxmin()})]
+
+
+def test_work_dated_in_a_batch_is_neither_late_nor_missed_until_the_batch_is_in(data):
+    task = data.assessments.query("code_module == 'BBB' and assessment_type == 'CMA'").head(1)
+    students, due = (
+        data.enrolments.reset_index().merge(task).set_index("index"),
+        task["date"].item(),
+    )
+    keen, tardy, absent, usual = students.index[:4]
+    dates = pd.Series(due + 2, students.index).drop(absent)
+    dates[[keen, tardy]] = due - 5, due + 3
+    work = students.loc[dates.index, ["id_assessment", "id_student"]]
+    work = work.assign(date_submitted=dates.astype(int), is_banked=0, score=50.0)
+    batched = replace(data, assessments=task, student_assessment=work)
+
+    waiting = batched.at(day=due + 1).select("submissions").loc[students.index]
+    assert not waiting[["missed", "missed_weight_share", "submitted_late"]].any(axis=None)
+    later = batched.at(day=due + 3).select("submissions").loc[students.index]
+    assert later.query("missed > 0").index.tolist() == [absent]
+    assert later.query("submitted_late > 0").index.tolist() == [tardy]
+    np.testing.assert_equal(later["mean_days_early"][[keen, tardy, usual]].values, [5, -3, np.nan])
 
 
 def with_another_future(data, presentation, today, delay, rng):
@@ -116,7 +141,7 @@ def with_later_enrolments(data, presentation):
     )
 
 
-@settings(max_examples=4, deadline=None, derandomize=True, database=None)
+@settings(max_examples=3, deadline=None, derandomize=True, database=None)
 @given(
     presentation=st.sampled_from(["2013B", "2013J", "2014B", "2014J"]),
     cutoff=st.fixed_dictionaries({"day": st.integers(-40, 230)})
@@ -125,6 +150,7 @@ def with_later_enrolments(data, presentation):
     seed=st.integers(0, 99),
 )
 @example(presentation="2014B", cutoff={"day": 20}, delay=0, seed=0)  # 2013J is still running
+@example(presentation="2013B", cutoff={"day": BEFORE_BATCH}, delay=0, seed=0)
 @example(presentation="2013J", cutoff={"share": 0.75}, delay=14, seed=0)  # 2014B has begun
 def test_nothing_after_the_cutoff_moves_a_feature(data, presentation, cutoff, delay, seed):
     before = data.at(**cutoff, mark_delay=delay)

@@ -1,17 +1,25 @@
 """Features of the coursework handed in by a cutoff. Exams are outcomes, and never count."""
 
+import math
+
 import pandas as pd
 
 from edubook.datasets.oulad.cutoff import Cutoff
 from edubook.datasets.oulad.tables import COURSE, Tables
+
+ONE_IN = 10  # a task is on record once one in this many of the course has it
 
 
 def coursework_features(cutoff: Cutoff) -> dict[str, pd.DataFrame]:
     """The groups submissions and marks."""
     # Banked work is dated -1 and was done on an earlier attempt, so it is neither early nor fresh.
     fresh, banked = (cutoff.coursework.query(f"is_banked == {flag}") for flag in (0, 1))
-    rows = cutoff.today.index
-    submissions = [_timing(fresh, rows), _deadlines(cutoff), _count(banked, rows).rename("banked")]
+    rows, recorded = cutoff.today.index, _recorded_days(cutoff, fresh)
+    submissions = [
+        _timing(fresh, recorded, rows),
+        _deadlines(cutoff, recorded),
+        _count(banked, rows).rename("banked"),
+    ]
     marks = _marks(fresh.dropna(subset="score"), rows).assign(
         weighted_mark=weighted_score(cutoff.tables, fresh),
         mean_tutor_mark=_mean_score(fresh.query("assessment_type == 'TMA'"), rows),
@@ -43,8 +51,24 @@ def _mean_score(work: pd.DataFrame, rows: pd.Index) -> pd.Series:
     return work.groupby("enrolment")["score"].mean().reindex(rows)
 
 
-def _timing(work: pd.DataFrame, rows: pd.Index) -> pd.DataFrame:
+def _recorded_days(cutoff: Cutoff, work: pd.DataFrame) -> pd.Series:
+    """The day on which each assessment came on record, or infinity if it hasn't by the cutoff.
+
+    Some modules date a whole class's computer-marked work days after its deadline, seemingly when
+    it was processed. Until then, nobody can tell who was late or missed it.
+    """
+    registered = cutoff.registered.groupby(cutoff.tables.enrolments["course"]).sum()
+    place = work.groupby("id_assessment")["date_submitted"].rank(method="first")
+    enough = work[ONE_IN * place >= registered[work["course"]].to_numpy()]
+    days = enough.groupby("id_assessment")["date_submitted"].min().astype(float)
+    return days.reindex(cutoff.tables.assessments["id_assessment"], fill_value=math.inf)
+
+
+def _timing(work: pd.DataFrame, recorded: pd.Series, rows: pd.Index) -> pd.DataFrame:
+    """Work dated between its deadline and the day that it came on record has no known timing."""
     early = work["date"] - work["date_submitted"]
+    in_batch = (early < 0) & (work["date_submitted"] <= work["id_assessment"].map(recorded))
+    early = early.mask(in_batch)
     by_enrolment = early.groupby(work["enrolment"])
     columns = {
         "submitted": _count(work, rows),
@@ -56,15 +80,16 @@ def _timing(work: pd.DataFrame, rows: pd.Index) -> pd.DataFrame:
     return pd.DataFrame(columns, rows)
 
 
-def _deadlines(cutoff: Cutoff) -> pd.DataFrame:
+def _deadlines(cutoff: Cutoff, recorded: pd.Series) -> pd.DataFrame:
     """What is overdue. `behind_peers` adds up, over work not in, the share of peers who sent it."""
     tasks = _tasks(cutoff)
-    missed = tasks["due"] & ~tasks["done"]
+    due = (tasks["date"] <= tasks["horizon"]) & (tasks["id_assessment"].map(recorded) < math.inf)
+    missed = due & ~tasks["done"]
     weight = tasks["id_assessment"].map(counted_weights(cutoff.tables))
     parts = {
         "missed": missed,
         "missed_weight": weight * missed,
-        "due_weight": weight * tasks["due"],
+        "due_weight": weight * due,
         "behind_peers": tasks["peers_done"] * ~tasks["done"],
     }
     sums = pd.DataFrame(parts).groupby(tasks["enrolment"]).sum()
@@ -83,7 +108,7 @@ def _tasks(cutoff: Cutoff) -> pd.DataFrame:
     rows = cutoff.tables.enrolments[COURSE].assign(horizon=cutoff.horizon)
     tasks = rows.reset_index(names="enrolment").merge(plan, on=COURSE)
     tasks = tasks.merge(work[["enrolment", "id_assessment", "date_submitted"]], how="left")
-    return tasks.assign(due=tasks["date"] <= tasks["horizon"], done=tasks["date_submitted"].notna())
+    return tasks.assign(done=tasks["date_submitted"].notna())
 
 
 def _marks(marked: pd.DataFrame, rows: pd.Index) -> pd.DataFrame:

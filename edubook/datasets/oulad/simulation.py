@@ -138,8 +138,10 @@ def _submissions(rng: Generator, enrolments: pd.DataFrame, plan: pd.DataFrame) -
     diligence, due = tasks["diligence"], tasks["date"].fillna(tasks["module_presentation_length"])
     banked = (tasks["num_of_prev_attempts"] > 0) & (due < 30)
     score = pd.Series(rng.normal(72 + 10 * diligence, 11)).clip(0, 100).round()
+    in_batch = tasks["code_module"].isin(["BBB", "CCC"]) & (tasks["assessment_type"] == "CMA")
+    dated = (due + rng.normal(-diligence, 3)).round().mask(in_batch, due + 2)
     work = tasks[["id_assessment", "id_student"]].assign(
-        date_submitted=(due + rng.normal(-diligence, 3)).round().mask(banked, -1).astype(int),
+        date_submitted=dated.mask(banked, -1).astype(int),
         is_banked=banked.astype(int),
         score=score.mask(rng.random(len(tasks)) < 0.005),
     )
