@@ -16,7 +16,7 @@ from edubook.errors import EdubookError
 from edubook.evaluation.experiment import Experiment
 from edubook.evaluation.fitting import fit_splits
 from edubook.evaluation.splits import Repeated, Split
-from edubook.models.contestant_steps import scaled_table
+from edubook.models.scaling import scaled_table
 from edubook.results import write_csv
 
 READING = {"text": [], "missing": []}

@@ -8,8 +8,9 @@ from numpy.testing import assert_array_equal
 from edubook.evaluation.fitting import fit_splits
 from edubook.evaluation.metrics import score
 from edubook.evaluation.splits import Split
-from edubook.models.contestant_steps import RowCap, ShortenTails, scaled_table
+from edubook.models.contestant_steps import RowCap
 from edubook.models.contestants import MOST_COLUMNS, PAPERS, capped, contestants
+from edubook.models.scaling import ShortenTails, scaled_table
 
 ROWS = 240
 SPLITS = [Split(0, 0, np.arange(180), np.arange(180, ROWS), seed=1)]

@@ -1,55 +1,13 @@
-"""The steps that fit any table to the contestants: scaling its columns, and capping its rows."""
+"""The step that caps a contestant's training rows."""
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
-from sklearn.compose import ColumnTransformer, make_column_selector, make_column_transformer
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+from sklearn.base import BaseEstimator
 from sklearn.utils import _safe_indexing
-from sklearn.utils.validation import validate_data
 
-MOST_CATEGORIES = 20  # the rarer ones share a column
-LONG_TAIL = 1.0  # skewness
-LARGEST_Z = 4
 FEWEST_OF_A_CLASS = 20
-
-
-class ShortenTails(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
-    """Take arcsinh, a logarithm that allows zero, of each column with a long right tail."""
-
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
-        data = validate_data(self, X, dtype=float)
-        centred = data - data.mean(axis=0)
-        squares = centred * centred
-        self.long_ = (squares * centred).mean(axis=0) > LONG_TAIL * squares.mean(axis=0) ** 1.5
-        return self
-
-    def transform(self, X: ArrayLike) -> np.ndarray:
-        data = validate_data(self, X, dtype=float, reset=False)
-        return np.where(self.long_, np.arcsinh(data), data)
-
-
-def clipped(z_scores: np.ndarray) -> np.ndarray:
-    """A value far beyond the training rows', as a new course may bring, can't swamp the rest."""
-    return z_scores.clip(-LARGEST_Z, LARGEST_Z)
-
-
-def scaled_table() -> ColumnTransformer:
-    """One-hot categories, and numbers as z-scores. A gap gets the median, and a flag."""
-    gaps = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
-    categories = OneHotEncoder(
-        handle_unknown="infrequent_if_exist", max_categories=MOST_CATEGORIES, sparse_output=False
-    )
-    return make_column_transformer(
-        (categories, make_column_selector(dtype_exclude="number")),
-        remainder=make_pipeline(
-            gaps, ShortenTails(), StandardScaler(), FunctionTransformer(clipped)
-        ),
-    )
 
 
 class RowCap(BaseEstimator):

@@ -19,7 +19,7 @@ from sklearn.svm import SVC
 
 from edubook.models.baselines import LIGHTGBM_SETTINGS, LabelEncoding, yardsticks
 from edubook.models.cnn_lstm import CNNLSTMClassifier
-from edubook.models.contestant_steps import RowCap, scaled_table
+from edubook.models.contestant_steps import RowCap
 from edubook.models.dkbne_alexnet import DKBNEAlexNetClassifier, DKBNEAlexNetRegressor
 from edubook.models.fdpn import FDPN
 from edubook.models.forest import Forest
@@ -27,6 +27,7 @@ from edubook.models.grid_search import NestedSearch, ThinSMOTE
 from edubook.models.hybridstacknet import HybridStackNet
 from edubook.models.rbe_ensemble import RBEEnsemble
 from edubook.models.rbe_ensemble.selection import CorrelationFilter, RecursiveElimination
+from edubook.models.scaling import scaled_table
 
 PAPERS = ("HybridStackNet", "RBE ensemble", "CNN–LSTM", "FDPN", "DKBNE-AlexNet")
 MOST_COLUMNS = 200  # FDPN's product layer grows with the square of this

@@ -13,9 +13,9 @@ from sklearn.utils.validation import check_is_fitted
 from torch import nn
 
 from edubook.models.baselines import LIGHTGBM_SETTINGS, LabelEncoding
-from edubook.models.contestant_steps import scaled_table
 from edubook.models.networks.estimator import Matrix, NetworkClassifier, settings
 from edubook.models.networks.layers import Dropout, Linear
+from edubook.models.scaling import scaled_table
 
 # Random thresholds and few columns a tree: the signal is smooth, and spread over many columns.
 TREE_SETTINGS: dict[str, Any] = {
