@@ -70,11 +70,14 @@ class RecursiveElimination(_SupervisedSelector):
     Dropping the smallest coefficient barely moves the others, so Newton's method, started from
     them, converges in two or three steps. Several classes are fitted one against the rest.
     `accuracy_[k - 1]` is the cross-validated accuracy with k columns, and `order_` lists the
-    columns from the last one standing to the first one dropped.
+    columns from the last one standing to the first one dropped. `keep` fixes how many stay.
     """
 
-    def __init__(self, folds: int = 5, random_state: int | None = None) -> None:
+    def __init__(
+        self, folds: int = 5, random_state: int | None = None, keep: int | None = None
+    ) -> None:
         self.folds = folds
+        self.keep = keep
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -89,8 +92,8 @@ class RecursiveElimination(_SupervisedSelector):
         self.accuracy_ = np.mean(curves, axis=0)[::-1]
         survived = np.concatenate([kept for kept, _ in _eliminations(data, truth)])
         self.order_ = np.argsort(-np.bincount(survived))
-        best = self.order_[: self.accuracy_.argmax() + 1]  # ties go to the fewest columns
-        self.support_ = np.isin(np.arange(data.shape[1]), best)
+        count = self.keep or self.accuracy_.argmax() + 1  # ties go to the fewest columns
+        self.support_ = np.isin(np.arange(data.shape[1]), self.order_[:count])
         return self
 
 
