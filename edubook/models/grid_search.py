@@ -1,7 +1,7 @@
 """Grid search for several learners that share their preprocessing."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -13,8 +13,11 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import ParameterGrid, StratifiedKFold
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_consistent_length, column_or_1d
 
-Grid = Mapping[str, list] | list[Mapping[str, list]]
+Grid = Mapping[str, Sequence] | Sequence[Mapping[str, Sequence]]
+Learners = dict[str, tuple[BaseEstimator, Grid]]
 
 
 class Fold(NamedTuple):
@@ -75,18 +78,36 @@ class NestedSearch(BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        data = pd.DataFrame(X)
-        folds = [self._fold(data, codes, *rows) for rows in self.folds(codes)]
+        target = column_or_1d(y, warn=True)
+        check_consistent_length(X, target)
+        check_classification_targets(target)
+        self.classes_, codes = np.unique(target, return_inverse=True)
+        data = _as_table(X)
+        self.settings_ = self._tune(data, codes)
         self.steps_, self.rows_, self.codes_ = self._fit_preprocessing(data, codes)
-        self.settings_, self.parts_ = {}, {}
-        for name, (learner, grid) in self.learners.items():
-            self.settings_[name] = best_settings(self.seeded(learner), grid, folds)
-            tuned = with_probabilities(self.seeded(learner).set_params(**self.settings_[name]))
-            # A learner's cap on iterations is one of its settings, not a fault of ours.
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                self.parts_[name] = Prepared(self, tuned.fit(self.rows_, self.codes_))
+        self.parts_ = {name: Prepared(self, self._train(name)) for name in self.learners}
         return self
+
+    def _tune(self, data: pd.DataFrame, codes: np.ndarray) -> dict[str, dict[str, Any]]:
+        has_choices = any(len(ParameterGrid(grid)) > 1 for _, grid in self.learners.values())
+        folds = [self._fold(data, codes, *rows) for rows in self.folds(codes) if has_choices]
+        return {
+            name: best_settings(self.seeded(learner), grid, folds)
+            for name, (learner, grid) in self.learners.items()
+        }
+
+    def _train(self, name: str) -> BaseEstimator:
+        learner = self.seeded(self.learners[name][0]).set_params(**self.settings_[name])
+        if not hasattr(learner, "predict_proba"):
+            learner = self._with_probabilities(learner)
+        # A learner's cap on iterations is one of its settings, not a fault of ours.
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            return learner.fit(self.rows_, self.codes_)
+
+    def _with_probabilities(self, svm: BaseEstimator) -> BaseEstimator:
+        """Platt's sigmoid on the margins, by folds that a stack's own folds can still fill."""
+        rarest = min(np.bincount(self.codes_[train]).min() for train, _ in self.folds(self.codes_))
+        return CalibratedClassifierCV(svm, cv=int(np.clip(rarest, 2, 5)), ensemble=False)
 
     def folds(self, codes: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
         """Stratified folds, never more than the rarest class has rows."""
@@ -99,7 +120,7 @@ class NestedSearch(BaseEstimator):
         return clone(estimator).set_params(**dict.fromkeys(names, self.random_state))
 
     def prepare(self, X: Any) -> np.ndarray:
-        return _transform(self.steps_, pd.DataFrame(X))
+        return _transform(self.steps_, _as_table(X))
 
     @property
     def table_(self) -> pd.DataFrame:
@@ -125,6 +146,12 @@ class NestedSearch(BaseEstimator):
                 rows = step.fit_transform(rows, codes)
                 transformers.append(step)
         return transformers, np.asarray(rows), codes
+
+
+def _as_table(X: Any) -> pd.DataFrame:
+    if isinstance(X, pd.DataFrame):
+        return X
+    return pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False))
 
 
 def _transform(steps: list, rows: Any) -> np.ndarray:
@@ -161,10 +188,3 @@ def _weighted_f1(truth: np.ndarray, predicted: np.ndarray) -> float:
         for codes in (truth, predicted, truth[truth == predicted])
     )
     return float(np.average(2 * hits / np.maximum(true + said, 1), weights=true))
-
-
-def with_probabilities(learner: BaseEstimator) -> BaseEstimator:
-    """An SVM has no probabilities of its own, so it gets Platt's sigmoid on its margins."""
-    if hasattr(learner, "predict_proba"):
-        return learner
-    return CalibratedClassifierCV(learner, ensemble=False)

@@ -6,21 +6,64 @@ from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from imblearn.pipeline import Pipeline, make_pipeline
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.feature_selection import SelectFromModel
 from sklearn.linear_model import LogisticRegression
-from sklearn.utils.validation import check_is_fitted
+from sklearn.model_selection import ParameterGrid, cross_val_predict
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from edubook.models.grid_search import Fold, NestedSearch, Prepared, best_settings
+from edubook.models.baselines import LabelEncoding
+from edubook.models.forest import Forest
+from edubook.models.grid_search import (
+    Fold,
+    Learners,
+    NestedSearch,
+    Prepared,
+    ThinSMOTE,
+    best_settings,
+)
+
+
+def preprocessing(top_features: int = 15, trees: int = 100) -> Pipeline:
+    """The paper's four steps, in its order."""
+    return make_pipeline(
+        LabelEncoding(),
+        StandardScaler(),
+        SelectFromModel(Forest(trees), max_features=top_features, threshold=-np.inf),
+        ThinSMOTE(),
+    )
+
+
+def base_learners(trees: int = 100, max_features: Literal["sqrt"] | None = "sqrt") -> Learners:
+    """The forest and the SVM, each with the grid of settings that it is tuned over."""
+    return {
+        "Random forest": (Forest(trees, max_features=max_features), {"max_depth": [None, 5, 10]}),
+        "SVM": (SVC(), [{"kernel": ["rbf"], "C": [1, 10]}, {"kernel": ["linear"], "C": [0.1, 1]}]),
+    }
+
+
+def with_own_smote(learners: Learners) -> Learners:
+    """Each learner behind a SMOTE of its own, which then runs again in every fit of it."""
+    return {
+        name: (
+            Pipeline([("smote", ThinSMOTE()), ("learner", learner)]),
+            [{f"learner__{key}": [each[key]] for key in each} for each in ParameterGrid(grid)],
+        )
+        for name, (learner, grid) in learners.items()
+    }
 
 
 class Layout(NamedTuple):
-    """Which of the search's learners feed the meta-learner, and with what."""
+    """Which base learners feed the meta-learner, and with what."""
 
     bases: Sequence[str] = ("Random forest", "SVM")
     on: Literal["probabilities", "labels"] = "probabilities"
 
     def meta_features(self, probabilities: Mapping[str, np.ndarray]) -> np.ndarray:
-        """(rows, bases × classes), or (rows, bases) of class numbers as in equation 11."""
+        """The vector z: (rows, bases × classes), or (rows, bases) of class numbers."""
         outputs = [probabilities[base] for base in self.bases]
         if self.on == "labels":
             return np.column_stack([output.argmax(axis=1) for output in outputs])
@@ -67,37 +110,36 @@ class HybridStackNet(ClassifierMixin, BaseEstimator):
         self.variants = variants
 
     def fit(self, X: Any, y: Any) -> Self:
-        self.search_ = search = clone(self.search).fit(X, y)
-        self.classes_ = search.classes_
-        variants = self.variants or {}
-        names = {base for layout in (self.layout, *variants.values()) for base in layout.bases}
-        bases = {name: search.parts_[name].learner for name in sorted(names)}
-        folds = search.folds(search.codes_)
-        unseen = {name: self._out_of_fold(base, folds) for name, base in bases.items()}
-
-        def stack(layout: Layout) -> Prepared:
-            meta = self._fit_meta(layout.meta_features(unseen), folds)
-            return Prepared(search, Stack(layout, bases, meta))
-
-        self.stack_ = stack(self.layout)
-        self.parts_ = search.parts_ | {name: stack(layout) for name, layout in variants.items()}
+        """Train the base learners, and then a meta-learner on what they say of unseen rows."""
+        validate_data(self, X, y, skip_check_array=True)
+        self.search_ = clone(self.search).fit(X, y)  # preprocess, tune and train each learner
+        self.classes_ = self.search_.classes_
+        folds = self.search_.folds(self.search_.codes_)
+        unseen = {name: self.out_of_fold(base, folds) for name, base in self._bases().items()}
+        self.stack_ = self.fit_meta_learner(self.layout, unseen, folds)
+        self.parts_ = dict(self.search_.parts_)
+        for name, layout in (self.variants or {}).items():
+            self.parts_[name] = self.fit_meta_learner(layout, unseen, folds)
         return self
 
-    def _out_of_fold(self, base: BaseEstimator, folds: list) -> np.ndarray:
+    def out_of_fold(self, base: BaseEstimator, folds: list) -> np.ndarray:
         """(rows, classes): each training row's probabilities, from a model that never saw it."""
         rows, codes = self.search_.rows_, self.search_.codes_
-        probabilities = np.empty((len(rows), len(self.classes_)))
-        for train, test in folds:
-            probabilities[test] = (
-                clone(base).fit(rows[train], codes[train]).predict_proba(rows[test])
-            )
-        return probabilities
+        return cross_val_predict(base, rows, codes, cv=folds, method="predict_proba")
 
-    def _fit_meta(self, features: np.ndarray, folds: list) -> LogisticRegression:
-        codes, meta = self.search_.codes_, LogisticRegression(max_iter=1000)
-        trials = [Fold(features[a], codes[a], features[b], codes[b]) for a, b in folds]
-        settings = best_settings(meta, {"C": list(self.meta_strengths)}, trials)
-        return meta.set_params(**settings).fit(features, codes)
+    def fit_meta_learner(self, layout: Layout, unseen: Mapping, folds: list) -> Prepared:
+        """Tune a logistic regression on z, and put it on top of the base learners."""
+        z, codes = layout.meta_features(unseen), self.search_.codes_
+        trials = [Fold(z[train], codes[train], z[test], codes[test]) for train, test in folds]
+        meta = LogisticRegression(max_iter=1000)
+        meta.set_params(**best_settings(meta, {"C": list(self.meta_strengths)}, trials))
+        return Prepared(self.search_, Stack(layout, self._bases(), meta.fit(z, codes)))
+
+    def _bases(self) -> dict[str, BaseEstimator]:
+        """The tuned learners that some layout stacks."""
+        layouts = [self.layout, *(self.variants or {}).values()]
+        names = sorted({name for layout in layouts for name in layout.bases})
+        return {name: self.search_.parts_[name].learner for name in names}
 
     def importances(self, base: str = "Random forest") -> pd.Series:
         """The forest's Gini importance of each feature that the preprocessing kept."""
