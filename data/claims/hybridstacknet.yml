@@ -193,25 +193,48 @@ claims:
     untestable: The dataset has one label, and no column measures engagement as an outcome.
 
 assumptions:
-  - open: Does the meta-learner see probabilities or class labels?
+  - open: What does the meta-learner see?
     ours: Probabilities. The stack on labels is shown beside it.
     why: >-
       The model description says that it combines probabilities, while equation 11 passes it two
       labels. We knew from a first trial that labels score a little higher.
+    choice: meta_inputs
+    options: [probabilities, labels]
+  - open: Where does SMOTE run?
+    ours: >-
+      On the training rows, and again in the inner folds for tuning. The stack's own five folds
+      then split the resampled training rows.
+    why: >-
+      The paper confines all preprocessing to training partitions, and trains the stack on the
+      preprocessed data. It also promises no leakage between base learners and meta-learner, which
+      SMOTE inside each base learner would give. Its section on preprocessing can be read as
+      resampling the whole file first. Leaving SMOTE out goes against its text, and we knew from a
+      first trial that it scores higher.
+    choice: smote
+    options: [on the training rows, in each base learner, before the split, nowhere]
+    leaks: [before the split]
+  - open: How many features does a tree try at each split?
+    ours: The square root of their number, which is scikit-learn's default.
+    why: >-
+      The text says a random subset, and a grid search may have chosen its size. We knew from a
+      first trial that trying all of them scores higher.
+    choice: features_per_split
+    options: [square root, all]
   - open: The grids, and the settings chosen from them
     ours: >-
       Depth for the tree and the forest (100 trees); kernel and C for the SVM; neighbours for KNN;
-      C of 0.1, 1 or 10 for the meta-learner. The chapter's cell lists the other values.
+      C of 0.1, 1 or 10 for the meta-learner. The chapter's code lists the other values.
     why: The text names kernel type and tree depth. Table 3 is not in the text that we had.
+    choice: settings
+    options: [our grids, library defaults]
+  - open: Is the pupil's ID a feature?
+    ours: No.
+    why: It is a row number, and is not among the features that the paper ranks.
+    choice: pupil_id
+    options: [left out, kept]
   - open: Were gradient boosting, XGBoost and the MLP tuned?
     ours: No. They have their libraries' defaults.
     why: The text describes grids for the other four learners only.
-  - open: Is the preprocessing fitted again inside the inner folds?
-    ours: >-
-      Yes, for tuning. The stack's own five folds then split the resampled training rows.
-    why: >-
-      The paper confines all preprocessing to training partitions, and trains the stack on the
-      preprocessed data. No test row reaches either.
   - open: SMOTE's neighbours, in a class of 12 pupils
     ours: Five, or one fewer than the rarest class has rows.
     why: Five is the library's default, and an inner training fold keeps 7 or 8 such pupils.
@@ -231,9 +254,6 @@ assumptions:
     why: >-
       Its rows hold 48.6, 2.4 and 49 pupils a fold. These are the sizes of Average, High and Low,
       the classes in alphabetical order.
-  - open: Is the pupil's ID a feature?
-    ours: No.
-    why: It is a row number, and is not among the features that the paper ranks.
   - open: Which fit is explained, and what does LIME sample from?
     ours: The first fold of each repeat, and its resampled training rows.
     why: The paper shows one fit, and its LIME conditions are z-scores.
