@@ -1,5 +1,7 @@
 """The book's colours and markers, and the stamp that says when data is not the real thing."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
@@ -53,6 +55,17 @@ def use(stamp: str = "") -> None:
 
 def stamp() -> str:
     return _stamp
+
+
+@contextmanager
+def stamped(own: str) -> Iterator[None]:
+    """For a block or a function that shows something other than the chapter's data."""
+    global _stamp
+    before, _stamp = _stamp, own
+    try:
+        yield
+    finally:
+        _stamp = before
 
 
 def canvas(height: float, rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, Any]:

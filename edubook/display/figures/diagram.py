@@ -13,6 +13,7 @@ from edubook.display.numbers import words
 from edubook.display.page import Picture, picture
 
 
+@theme.stamped("")
 def plot_diagram(
     layers: Sequence[Sequence[str]], title: str, arrows: Sequence[tuple[str, str]] | None = None
 ) -> Picture:
