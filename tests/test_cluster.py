@@ -63,7 +63,7 @@ def test_a_cluster_matches_a_local_run_though_a_worker_dies(cluster, tmp_path, m
         local = predictions()
     monkeypatch.setenv("EDUBOOK_CACHE", str(cache))
     monkeypatch.setenv("EDUBOOK_SCHEDULER", address)
-    monkeypatch.setattr(Forest, "_grow", None)  # so that no fit can happen in this process
+    monkeypatch.setattr("edubook.models.forest.grow_trees", None)  # no fit can happen here
     threading.Thread(target=kill_part_way, daemon=True).start()
     pd.testing.assert_frame_equal(predictions(), local)
     assert done_at_death[0] < 40

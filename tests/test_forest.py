@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.utils.estimator_checks import check_estimator
 
 from edubook.models.forest import Forest
 
@@ -16,6 +17,14 @@ def test_grows_the_same_forest_as_scikit_learn(settings, classes):
     np.testing.assert_allclose(ours.feature_importances_, theirs.feature_importances_)
 
 
-def test_names_a_setting_that_it_does_not_support():
-    with pytest.raises(ValueError, match="log2"):
-        Forest(max_features="log2").fit([[0], [1]], [0, 1])
+@pytest.mark.parametrize(
+    "setting", [{"max_features": "log2"}, {"max_depth": 0}, {"n_estimators": 2.5}]
+)
+def test_names_a_setting_that_it_does_not_support(setting):
+    [(name, value)] = setting.items()
+    with pytest.raises(ValueError, match=f"{name} .*{value}"):
+        Forest(**setting).fit([[0], [1]], [0, 1])
+
+
+def test_passes_scikit_learns_checks():
+    check_estimator(Forest(5), on_skip=None)

@@ -1,5 +1,8 @@
 """The shared training loop."""
 
+from functools import partial
+from typing import ClassVar
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,13 +10,17 @@ import torch
 from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
+from kernel_checks import check_kernel
 from sklearn.base import clone
+from sklearn.utils.estimator_checks import check_estimator
 from torch import nn
 
-from edubook.models.networks.adam import FusedAdam
+from edubook.models.kernels.stacked import over_runs
 from edubook.models.networks.estimator import NetworkClassifier, NetworkRegressor, settings
-from edubook.models.networks.layers import Dropout, LayerNorm, Linear, seed_dropout
+from edubook.models.networks.initial_weights import start_like_keras
+from edubook.models.networks.randomness import Masks, seeded
 from edubook.models.networks.runs import inner_split
+from edubook.models.networks.stacking import Stack
 
 
 @settings
@@ -24,14 +31,14 @@ class Small(NetworkClassifier):
     patience: int | None = 2
 
     def build_network(self, data, outputs):
-        hidden = [Linear(data.shape[1], 8), nn.ReLU(), Dropout(0.2)]
-        return nn.Sequential(*hidden, Linear(8, outputs))
+        hidden = [nn.Linear(data.shape[1], 8), nn.ReLU(), nn.Dropout(0.2)]
+        return nn.Sequential(*hidden, nn.Linear(8, outputs))
 
 
 @settings
 class Line(NetworkRegressor):
     def build_network(self, data, outputs):
-        return Linear(data.shape[1], outputs)
+        return nn.Linear(data.shape[1], outputs)
 
 
 def table(rows=120, columns=4, seed=0):
@@ -47,40 +54,187 @@ def fit_together(tables, model=None):
 
 
 @pytest.fixture
-def forward_calls():
-    """The (training?, input) of every call to a whole network."""
-    calls = []
+def stack_calls(monkeypatch):
+    """The (training?, inputs) of every call to a stack, but for the trials before training."""
+    calls, call = [], Stack.__call__
 
-    def record(module, inputs):
-        if isinstance(module, nn.Sequential):
-            calls.append((module.training, inputs[0]))
+    def record(stack, inputs):
+        if inputs.shape[1] > 5 or len(inputs) != 2:
+            calls.append((stack.network.training, inputs))
+        return call(stack, inputs)
 
-    with nn.modules.module.register_module_forward_pre_hook(record):
-        yield calls
+    monkeypatch.setattr(Stack, "__call__", record)
+    return calls
 
 
-def test_a_stacked_run_matches_the_same_run_alone():
-    shapes = [(120, 4), (118, 4), (133, 4), (125, 4), (70, 4), (120, 6), (20, 4)]
-    tables = [table(*shape, seed=seed) for seed, shape in enumerate(shapes)]
-    together = fit_together(tables)
-    assert len({len(model.history_) for model in together[:4]}) > 1  # they stop apart
+def assert_as_if_alone(together, tables):
     for stacked, (data, target) in zip(together, tables, strict=True):
         alone = clone(stacked).fit(data, target)
         pd.testing.assert_frame_equal(stacked.history_, alone.history_, atol=1e-4)
         assert stacked.predict_proba(data) == pytest.approx(alone.predict_proba(data), abs=1e-4)
 
 
-def test_no_run_sees_anothers_rows_or_trains_on_its_validation_rows(forward_calls):
-    tables = [table(120 + run, seed=run) for run in range(3)]
+def test_a_stacked_run_matches_the_same_run_alone():
+    shapes = [(120, 4), (118, 4), (133, 4), (125, 4), (70, 4), (120, 6), (20, 4)]
+    tables = [table(*shape, seed=seed) for seed, shape in enumerate(shapes)]
+    together = fit_together(tables)
+    assert [model.stack_size_ for model in together] == [4, 4, 4, 4, 1, 1, 1]
+    assert len({len(model.history_) for model in together[:4]}) > 1  # they stop apart
+    assert_as_if_alone(together, tables)
+
+
+class Between(nn.Module):
+    """A dense layer on each side of some layer, or of some function of the network and its rows."""
+
+    def __init__(self, inputs, outputs, layer=nn.Identity, function=None):
+        super().__init__()
+        self.first, self.last = nn.Linear(inputs, 6, bias=False), nn.Linear(6, outputs)
+        self.layer, self.function = layer(), function
+        self.register_buffer("level", torch.zeros(()))
+
+    def forward(self, x):
+        x = self.first(x)
+        return self.last(self.function(self, x) if self.function else self.layer(x))
+
+
+def last_state(network, x):
+    return network.layer(x[..., None])[0][:, -1]
+
+
+def replace_buffer(network, x):
+    if network.training:
+        network.level = network.level + 0.1
+    return x + network.level
+
+
+def tied_layers():
+    first, second = nn.Linear(6, 6), nn.Linear(6, 6)
+    second.weight = first.weight
+    return nn.Sequential(first, nn.Tanh(), second, nn.Tanh(), first)
+
+
+def own_constant():
+    layer = nn.Identity()
+    layer.shift = torch.randn(6)  # neither a parameter nor a buffer
+    return layer
+
+
+TOGETHER, IF_EQUAL, APART = [3, 3, 3], [2, 2, 1], [1, 1, 1]
+LAYERS = {
+    "dropout twice": (nn.Dropout, lambda net, x: net.layer(net.layer(x)), TOGETHER),
+    "layer norm": (partial(nn.LayerNorm, 6), None, TOGETHER),
+    "lazy": (partial(nn.LazyLinear, 6), None, TOGETHER),
+    "tied": (tied_layers, None, TOGETHER),
+    "batch norm": (partial(nn.BatchNorm1d, 6), None, IF_EQUAL),
+    "mixed rows": (nn.Identity, lambda net, x: x - x.mean(0), IF_EQUAL),
+    "dropout, rows last": (nn.Dropout, lambda net, x: net.layer(x.T).T, IF_EQUAL),
+    "LSTM": (partial(nn.LSTM, 1, 6, 2, batch_first=True, dropout=0.2), last_state, APART),
+    "GRU": (partial(nn.GRU, 1, 6, batch_first=True), last_state, APART),
+    "noise": (nn.Identity, lambda net, x: x + torch.randn_like(x), APART),
+    "branch": (nn.Identity, lambda net, x: x if x.sum() > 0 else x / 2, APART),
+    "replaced buffer": (nn.Identity, replace_buffer, APART),
+    "own constant": (own_constant, lambda net, x: x + net.layer.shift, APART),
+}
+
+
+@pytest.mark.parametrize(("layer", "function", "sizes"), LAYERS.values(), ids=LAYERS)
+def test_any_module_learns_in_a_stack_what_it_learns_alone(layer, function, sizes):
+    network = partial(Between, layer=layer, function=function)
+    model = NetworkClassifier(network=network, epochs=3, batch_size=16, learning_rate=0.03)
+    tables = [table(rows, seed=seed) for seed, rows in enumerate([39, 39, 45])]
+    before = torch.get_rng_state()
+    together = fit_together(tables, model)
+    assert len(tables[0][1]) - len(together[0].validation_rows_) == 33  # a last batch of one row
+    assert [each.stack_size_ for each in together] == sizes
+    assert_as_if_alone(together, tables)
+    assert torch.equal(torch.get_rng_state(), before)
+
+
+def test_the_loop_takes_the_steps_of_a_textbook_loop():
+    data, target = table(40)
+    model = NetworkClassifier(network=Between, epochs=2, batch_size=32, learning_rate=0.1)
+    model.set_params(patience=None, validation_share=0, random_state=0)
+    run = clone(model)._start_run(data, target, None, seed=0)
+    adam = torch.optim.Adam(run.network.parameters(), lr=0.1)
+    for _ in range(2):
+        for rows in torch.tensor(run.generator.permutation(40)).split(32):
+            adam.zero_grad()
+            nn.functional.cross_entropy(run.network(run.inputs[rows]), run.target[rows]).backward()
+            adam.step()
+    torch.testing.assert_close(
+        model.fit(data, target).network_.state_dict(), run.network.state_dict()
+    )
+
+
+def test_a_run_sees_its_own_training_rows_once_an_epoch_and_no_others(stack_calls):
+    tables = [table(130 + run, seed=run) for run in range(3)]
     for run, (data, _) in enumerate(tables):
         data[:, -1] = 1000 * run + np.arange(len(data))  # each row carries its own name
-    models = fit_together(tables, Small(epochs=2, patience=None))
+    models = fit_together(tables, Small(epochs=1, patience=None))
     for run, (model, (data, _)) in enumerate(zip(models, tables, strict=True)):
-        seen = {True: set(), False: set()}
-        for training, inputs in forward_calls:
-            seen[training] |= set(inputs[run, :, -1].tolist())
+        seen = {True: [], False: []}
+        for training, inputs in stack_calls:
+            seen[training] += inputs[run, :, -1].tolist()
         held_out = set(data[model.validation_rows_, -1])
-        assert seen == {True: set(data[:, -1]) - held_out, False: held_out}
+        assert (set(seen[True]), set(seen[False])) == (set(data[:, -1]) - held_out, held_out)
+    assert len(seen[True]) == len(set(seen[True]))  # the longest run has no fillers
+
+
+def test_a_stopped_run_leaves_the_stack(stack_calls):
+    models = fit_together([table(seed=seed) for seed in range(4)])
+    steps = sum(len(inputs) for training, inputs in stack_calls if training)
+    assert steps == 4 * sum(len(model.history_) for model in models)  # four batches an epoch
+
+
+def test_dropout_drops_its_rate_keeps_the_mean_and_changes_each_step():
+    masks = Masks([0, 1])
+    steps = torch.stack([masks.drop(torch.ones(2, 50, 41), 0.3) for _ in range(10)]).flatten(0, 1)
+    assert (steps == 0).float().mean() == pytest.approx(0.3, abs=0.01)
+    assert steps.mean() == pytest.approx(1, abs=0.02)
+    assert (steps.flatten(1).corrcoef() - torch.eye(20)).abs().max() < 0.1
+
+
+class Doubled(nn.Linear):
+    """A wrong kernel, so that it shows where it is used."""
+
+    def forward(self, input):
+        return over_runs(lambda x, weight: 2 * x.bmm(weight.mT), input, self.weight) + self.bias
+
+
+class StudentsLinear(nn.Linear):
+    pass
+
+
+def test_a_kernel_stands_in_for_exactly_its_layer_and_leaves_no_trace():
+    class Hasty(Small):
+        kernels: ClassVar = {nn.Linear: Doubled}
+
+    tables = [table(), table(seed=1)]
+    fast, plain, slow, changed = (
+        fit_together(tables, model.set_params(epochs=2))[0]
+        for model in (Hasty(), Small(), Hasty(fast=False), Hasty(network=StudentsLinear))
+    )
+    assert fast.stack_size_ == 2 and repr(fast.network_) == repr(plain.network_)
+    assert slow.history_.equals(plain.history_) and not fast.history_.equals(plain.history_)
+    data = tables[0][0]
+    for model, has_kernel in (fast, True), (slow, False), (changed, False):
+        own = model.network_(torch.tensor(data).float()).softmax(1).detach()
+        assert np.allclose(model.predict_proba(data), own, atol=1e-6) != has_kernel
+
+
+def test_the_check_of_kernels_catches_a_wrong_one():
+    with pytest.raises(AssertionError, match="not close"):
+        check_kernel(partial(nn.Linear, 3, 2), Doubled, partial(torch.randn, 5, 3))
+
+
+def test_keras_starts_from_glorots_weights_and_no_bias():
+    with seeded(0):
+        dense, convolution = start_like_keras(
+            nn.Sequential(nn.Linear(100, 50), nn.Conv1d(20, 30, 3))
+        )
+    for layer in dense, convolution:  # each has 150 connections in and out
+        assert layer.weight.abs().max().item() == pytest.approx(0.2, abs=0.002)
+        assert not layer.bias.any()
 
 
 def test_a_diverging_run_is_reported_and_leaves_its_neighbour_alone():
@@ -92,12 +246,6 @@ def test_a_diverging_run_is_reported_and_leaves_its_neighbour_alone():
     assert np.isfinite(diverged.predict_proba(data)).all()
     expected = fit_together([calm, (data, target)])[0]
     assert neighbour.predict_proba(data) == pytest.approx(expected.predict_proba(data), abs=1e-5)
-
-
-def test_a_stopped_run_leaves_the_stack(forward_calls):
-    models = fit_together([table(seed=seed) for seed in range(4)])
-    steps = sum(len(inputs) for training, inputs in forward_calls if training)
-    assert steps == 4 * sum(len(model.history_) for model in models)  # four batches an epoch
 
 
 def test_early_stopping_keeps_the_best_epoch():
@@ -126,21 +274,6 @@ def test_weight_decay_gives_the_ridge_solution():
     assert model.predict(data) == pytest.approx(design @ ridge, abs=1e-3)
 
 
-def test_fused_adam_takes_the_steps_of_torch_adam():
-    torch.manual_seed(0)
-    ours = torch.randn(2, 3, 5)
-    theirs = ours.clone()
-    fused, plain = (
-        FusedAdam([ours], 0.1, 0.01, 1e-8),
-        torch.optim.Adam([theirs], 0.1, weight_decay=0.01),
-    )
-    for _ in range(5):
-        theirs.grad = torch.randn(2, 5, 3).mT  # not contiguous, as autograd's often aren't
-        fused.step([theirs.grad])
-        plain.step()
-    torch.testing.assert_close(ours, theirs)
-
-
 @hypothesis_settings(max_examples=40, derandomize=True, deadline=None)
 @given(
     st.lists(st.integers(0, 9), min_size=2).filter(lambda g: len(set(g)) > 1), st.floats(0.01, 0.99)
@@ -165,21 +298,6 @@ def test_validation_without_groups_is_stratified():
     assert np.bincount(classes[validation]).tolist() == [18, 2]
 
 
-def test_dropout_drops_its_rate_keeps_the_mean_and_changes_each_step():
-    layer, ones = Dropout(0.3), torch.ones(2, 50, 40)
-    seed_dropout(layer, [np.random.default_rng(run) for run in range(2)])
-    steps = torch.stack([layer(ones) for _ in range(10)])
-    assert (steps == 0).float().mean() == pytest.approx(0.3, abs=0.01)
-    assert steps.mean() == pytest.approx(1, abs=0.02)
-    assert len(steps.flatten(0, 1).unique(dim=0)) == 20
-    assert torch.equal(layer.eval()(ones), ones)
-
-
-def test_layer_norm_matches_torch():
-    x = torch.arange(24.0).view(1, 4, 6) ** 2
-    torch.testing.assert_close(LayerNorm(6)(x), nn.LayerNorm(6)(x))
-
-
 def test_fitting_leaves_torch_as_it_found_it():
     before = torch.get_rng_state()
     Small(epochs=1, random_state=0).fit(*table())
@@ -195,7 +313,10 @@ def test_fitting_leaves_torch_as_it_found_it():
         (Small(learning_rate=-1), "learning_rate .* not -1"),
         (Small(validation_share=1), "validation_share .* not 1"),
         (Small(validation_share=0), "patience=2 needs"),
-        (Line(loss="hinge"), "not 'hinge'"),
+        (NetworkClassifier(), "needs a `network`"),
+        (NetworkClassifier(network=nn.Linear(4, 2)), "a function or a class .* not a Linear"),
+        (NetworkClassifier(network=lambda *_: nn.Linear(4, 3)), r"\(2, 2\) .* not \(2, 3\)"),
+        (NetworkClassifier(network=nn.GRU), "not a tuple"),
     ],
 )
 def test_bad_settings_are_named(model, message):
@@ -211,3 +332,10 @@ def test_bad_rows_are_named():
         Small().fit(data, target, groups=["a"] * len(data))
     with pytest.raises(ValueError, match="must share epochs: 2 is not 1"):
         Small.fit_stack([Small(epochs=1), Small(epochs=2)], [data] * 2, [target] * 2, [None] * 2)
+
+
+@pytest.mark.parametrize("kind", [NetworkClassifier, NetworkRegressor])
+def test_passes_scikit_learns_checks(kind):
+    check_estimator(
+        kind(network=nn.Linear, epochs=10, batch_size=64, learning_rate=0.1), on_skip=None
+    )

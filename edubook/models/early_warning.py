@@ -14,7 +14,6 @@ from torch import nn
 
 from edubook.models.baselines import LIGHTGBM_SETTINGS, LabelEncoding
 from edubook.models.networks.estimator import Matrix, NetworkClassifier, settings
-from edubook.models.networks.layers import Dropout, Linear
 from edubook.models.scaling import scaled_table
 
 # Random thresholds and few columns a tree: the signal is smooth, and spread over many columns.
@@ -42,8 +41,10 @@ class SmallNetwork(NetworkClassifier):
     single_logit: ClassVar[bool] = True
 
     def build_network(self, data: Matrix, outputs: int) -> nn.Module:
-        hidden = Linear(data.shape[1], 64)
-        return nn.Sequential(Dropout(0.1), hidden, nn.ReLU(), Dropout(0.3), Linear(64, outputs))
+        hidden = nn.Linear(data.shape[1], 64)
+        return nn.Sequential(
+            nn.Dropout(0.1), hidden, nn.ReLU(), nn.Dropout(0.3), nn.Linear(64, outputs)
+        )
 
 
 @settings

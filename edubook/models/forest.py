@@ -1,21 +1,15 @@
-"""scikit-learn's random forest without its per-tree bookkeeping.
+"""A random forest with the very trees of scikit-learn's, grown faster on small tables."""
 
-On a few hundred rows, most of `RandomForestClassifier.fit` is spent cloning and validating its
-trees. This class calls the same compiled tree builder with the same random draws, so it grows
-the very same trees, as the tests check. The builder is private, hence scikit-learn's pin.
-"""
-
+from numbers import Integral
 from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.tree._criterion import Gini
-from sklearn.tree._splitter import BestSplitter
-from sklearn.tree._tree import DepthFirstTreeBuilder, Tree
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
-_UNLIMITED = np.iinfo(np.int32).max
+from edubook.models.kernels.trees import LARGEST, grow_trees
 
 
 class Forest(ClassifierMixin, BaseEstimator):
@@ -34,33 +28,22 @@ class Forest(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        if self.max_features not in ("sqrt", None):
-            raise ValueError(f"max_features must be 'sqrt' or None, not {self.max_features!r}")
-        if self.n_estimators < 1:
-            raise ValueError(f"n_estimators must be at least 1, not {self.n_estimators!r}")
+        self._check_settings()
         data, target = validate_data(self, X, y, dtype=np.float32, order="F")
+        check_classification_targets(target)
         self.classes_, codes = np.unique(target, return_inverse=True)
-        column = codes.astype(np.float64)[:, None]
-        seeds = check_random_state(self.random_state).randint(_UNLIMITED, size=self.n_estimators)
-        # Reseeding one generator is much cheaper than making one a tree.
-        generator = np.random.RandomState(0)
-        self.trees_ = [self._grow(data, column, generator, seed) for seed in seeds]
+        seeds = check_random_state(self.random_state).randint(LARGEST, size=self.n_estimators)
+        tried = int(np.sqrt(data.shape[1])) if self.max_features else data.shape[1]
+        self.trees_ = list(grow_trees(data, codes, seeds, tried, self.max_depth))
         return self
 
-    def _grow(
-        self, data: np.ndarray, codes: np.ndarray, generator: np.random.RandomState, seed: int
-    ) -> Tree:
-        rows, features = data.shape
-        generator.seed(seed)
-        draws = np.bincount(generator.randint(0, rows, rows), minlength=rows).astype(np.float64)
-        generator.seed(seed)
-        classes = np.array([len(self.classes_)], dtype=np.intp)
-        tried = int(np.sqrt(features)) if self.max_features else features
-        splitter = BestSplitter(Gini(1, classes), tried, 1, 0.0, generator, None)
-        tree = Tree(features, classes, 1)
-        builder = DepthFirstTreeBuilder(splitter, 2, 1, 0.0, self.max_depth or _UNLIMITED, 0.0)
-        builder.build(tree, data, codes, draws, None)
-        return tree
+    def _check_settings(self) -> None:
+        if self.max_features not in ("sqrt", None):
+            raise ValueError(f"max_features must be 'sqrt' or None, not {self.max_features!r}.")
+        depth = 1 if self.max_depth is None else self.max_depth
+        for name, count in {"n_estimators": self.n_estimators, "max_depth": depth}.items():
+            if not isinstance(count, Integral) or count < 1:
+                raise ValueError(f"{name} must be a whole number of at least 1, not {count!r}.")
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)

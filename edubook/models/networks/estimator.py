@@ -1,7 +1,7 @@
-"""Stacked networks as scikit-learn estimators. A model adds its settings and `build_network`."""
+"""Any `nn.Module` as a scikit-learn estimator. A model adds its settings and `build_network`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
@@ -11,14 +11,17 @@ import pandas as pd
 import torch
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils import check_random_state
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 from torch import Tensor, nn
 
 from edubook.models.networks import losses
+from edubook.models.networks.randomness import seeded
 from edubook.models.networks.runs import TrainingRun, inner_split
-from edubook.models.networks.training import Schedule, infer, train
+from edubook.models.networks.schedule import Schedule
+from edubook.models.networks.swapping import Kernels, swapped
+from edubook.models.networks.training import infer, train
 
 T = TypeVar("T")
 Matrix = NDArray[np.float32]
@@ -32,7 +35,10 @@ def settings(cls: type[T]) -> type[T]:
 
 @settings
 class NetworkEstimator(BaseEstimator, ABC):
-    """A network trained with Adam.
+    """A network from (batch, ...) to (batch, outputs), trained with Adam.
+
+    `network(inputs, outputs)`, a function or a module's class, makes it from those two widths. A
+    subclass may define `build_network` instead. `fast=False` turns that subclass's `kernels` off.
 
     `validation_share` of the training rows (whole groups, if `fit` is given any) is held out.
     Training stops after `patience` epochs without a better validation loss, and the best weights
@@ -41,9 +47,11 @@ class NetworkEstimator(BaseEstimator, ABC):
 
     After fitting, `history_` holds the learning curves and `best_epoch_` the epoch kept. If the
     loss or a weight stopped being finite, `diverged_` is true and an earlier epoch is kept.
+    `stack_size_` counts the runs that trained side by side, this one included.
     `validation_rows_` depends only on `random_state`, the share, the target and the groups.
     """
 
+    network: Callable[[int, int], nn.Module] | None = None
     epochs: int = 100
     batch_size: int = 256
     learning_rate: float = 1e-3
@@ -51,19 +59,24 @@ class NetworkEstimator(BaseEstimator, ABC):
     patience: int | None = 5
     validation_share: float = 0.15
     stack_size: int = 1
+    fast: bool = True
     device: str = "cpu"
     random_state: int | None = None
 
+    kernels: ClassVar[Kernels] = {}  # plain layers, and their fast stand-ins
     adam_eps: ClassVar[float] = 1e-8
     may_keep_start: ClassVar[bool] = False  # whether the untrained weights compete in validation
     allow_nan: ClassVar[bool] = False  # whether `encode` deals with missing values
 
-    @abstractmethod
     def build_network(self, data: Matrix, outputs: int) -> nn.Module:
-        """A stack of one for the training rows `data`. Torch's generator is already seeded."""
+        """A new network for the training rows `data`. Torch's generator is already seeded."""
+        raise ValueError(f"{type(self).__name__} needs a `network`, or a `build_network` method.")
+
+    def learn_encoding(self, data: Matrix) -> None:
+        """Learn from the training rows whatever `encode` and `build_network` need."""
 
     def encode(self, data: Matrix) -> Tensor:
-        """(rows, columns) -> the network's inputs (rows, ...). Called after `build_network`."""
+        """(rows, columns) -> the network's inputs, (rows, ...)."""
         return torch.tensor(data)
 
     @abstractmethod
@@ -105,20 +118,17 @@ class NetworkEstimator(BaseEstimator, ABC):
             adam_eps=self.adam_eps,
             patience=self.patience,
             may_keep_start=self.may_keep_start,
+            kernels=self.kernels if self.fast else {},
             device=self.device,
         )
 
     def _check_settings(self) -> None:
-        counts = {"epochs": self.epochs, "batch_size": self.batch_size}
-        if self.patience is not None:
-            counts["patience"] = self.patience
-        for name, count in counts.items():
-            if not isinstance(count, Integral) or count < 1:
-                raise ValueError(f"{name} must be a whole number of at least 1, not {count!r}.")
-        if not self.learning_rate > 0:
-            raise ValueError(f"learning_rate must be above 0, not {self.learning_rate}.")
-        if not self.weight_decay >= 0:
-            raise ValueError(f"weight_decay must be at least 0, not {self.weight_decay}.")
+        makes_modules = callable(self.network) and not isinstance(self.network, nn.Module)
+        if self.network is not None and not makes_modules:
+            raise ValueError(
+                "network must be a function or a class that makes a new module for each fit, "
+                f"such as `lambda inputs, outputs: ...`, not a {type(self.network).__name__}."
+            )
         if not 0 <= self.validation_share < 1:
             raise ValueError(f"validation_share must be in [0, 1), not {self.validation_share}.")
         if self.patience is not None and self.validation_share == 0:
@@ -137,10 +147,17 @@ class NetworkEstimator(BaseEstimator, ABC):
         generator = np.random.default_rng(seed)
         strata = np.zeros(len(data), int) if target.is_floating_point() else target.numpy()
         rows = inner_split(strata, groups, self.validation_share, generator)
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(int(generator.integers(2**63)))
-            network = self.build_network(data, outputs)
-        return TrainingRun(network, self.encode(data), target, *rows, generator)
+        weights_seed, training_seed = generator.integers(2**63, size=2).tolist()
+        self.learn_encoding(data)
+        with seeded(weights_seed):
+            network, inputs = self._new_network(data, outputs), self.encode(data)
+            _check_answer(network, inputs, outputs)
+        return TrainingRun(network, inputs, target, *rows, generator, training_seed)
+
+    def _new_network(self, data: Matrix, outputs: int) -> nn.Module:
+        if self.network is None:
+            return self.build_network(data, outputs)
+        return self.network(self.encode(data[:2]).shape[1], outputs)
 
     def _adopt(self, run: TrainingRun) -> None:
         self.network_ = run.network.eval().to(self.device)
@@ -148,12 +165,23 @@ class NetworkEstimator(BaseEstimator, ABC):
         self.validation_rows_ = run.validation_rows
         self.best_epoch_ = run.best_epoch
         self.diverged_ = run.diverged
+        self.stack_size_ = run.stack_size
+
+    def _infer(self, module: nn.Module, inputs: Tensor) -> Tensor:
+        """A fitted module's outputs for any number of rows, on the CPU."""
+        with swapped(module.eval(), self.kernels if self.fast else {}), seeded(0, self.device):
+            return infer(module, inputs.to(self.device)).cpu()
 
     def _outputs(self, X: ArrayLike) -> Tensor:
         """(rows, outputs), in double precision on the CPU."""
         check_is_fitted(self, "network_")
         inputs = self.encode(self._validate(X, reset=False))
-        return infer(self.network_, inputs[None].to(self.device))[0].cpu().double()
+        return self._infer(self.network_, inputs).double()
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self.allow_nan
+        return tags
 
 
 @settings
@@ -186,9 +214,7 @@ class NetworkClassifier(ClassifierMixin, NetworkEstimator):
 
 @settings
 class NetworkRegressor(RegressorMixin, NetworkEstimator):
-    """A network with one output. The loss and its curves are of the standardised target."""
-
-    loss: str = "squared"
+    """A network with one output, trained on the squared error of the standardised target."""
 
     def _learn_target(self, target: NDArray) -> tuple[Tensor, int]:
         values = target.astype(float)
@@ -196,11 +222,7 @@ class NetworkRegressor(RegressorMixin, NetworkEstimator):
         return torch.tensor((values - self.target_mean_) / self.target_scale_).float(), 1
 
     def _measures(self) -> dict[str, losses.Measure]:
-        if self.loss not in losses.REGRESSION_LOSSES:
-            raise ValueError(
-                f"loss must be one of {[*losses.REGRESSION_LOSSES]}, not {self.loss!r}."
-            )
-        return {"loss": losses.REGRESSION_LOSSES[self.loss]}
+        return {"loss": losses.squared}
 
     def predict(self, X: ArrayLike) -> NDArray[np.float64]:
         return self._outputs(X)[:, 0].numpy() * self.target_scale_ + self.target_mean_
@@ -211,6 +233,15 @@ def _seed(random_state: Any) -> int:
     if isinstance(random_state, Integral):
         return int(random_state)
     return int(check_random_state(random_state).randint(2**31))
+
+
+def _check_answer(network: nn.Module, inputs: Tensor, outputs: int) -> None:
+    """Try two rows, which also gives lazy layers their sizes."""
+    with torch.no_grad():
+        answer = network.eval()(inputs[:2])
+    found = tuple(answer.shape) if isinstance(answer, Tensor) else f"a {type(answer).__name__}"
+    if found != (2, outputs):
+        raise ValueError(f"For 2 rows the network must give (2, {outputs}) numbers, not {found}.")
 
 
 def _check_alike(estimators: Sequence[NetworkEstimator]) -> None:

@@ -26,14 +26,3 @@ def correct(outputs: Tensor, target: Tensor) -> Tensor:
 
 def squared(outputs: Tensor, target: Tensor) -> Tensor:
     return functional.mse_loss(outputs.squeeze(-1), target, reduction="none")
-
-
-def absolute(outputs: Tensor, target: Tensor) -> Tensor:
-    return functional.l1_loss(outputs.squeeze(-1), target, reduction="none")
-
-
-def huber(outputs: Tensor, target: Tensor) -> Tensor:
-    return functional.huber_loss(outputs.squeeze(-1), target, reduction="none")
-
-
-REGRESSION_LOSSES: dict[str, Measure] = {"squared": squared, "absolute": absolute, "huber": huber}

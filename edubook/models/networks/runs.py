@@ -1,4 +1,4 @@
-"""What belongs to one run alone: its network, rows, generator and learning curves."""
+"""One run: a network, its rows, its random numbers and the record of its training."""
 
 import math
 from dataclasses import dataclass, field
@@ -8,14 +8,12 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from torch import Tensor, nn
 
-from edubook.models.networks.stacking import state
-
 Rows = NDArray[np.intp]
 
 
 @dataclass(eq=False)
 class TrainingRun:
-    """`network` is a stack of one, `inputs` is (rows, ...) and `target` is (rows,)."""
+    """`inputs` is (rows, ...) and `target` (rows,). `generator` shuffles, and `seed` drops out."""
 
     network: nn.Module
     inputs: Tensor
@@ -23,25 +21,12 @@ class TrainingRun:
     training_rows: Rows
     validation_rows: Rows
     generator: np.random.Generator
+    seed: int
     history: list[dict[str, float]] = field(default_factory=list)
     best_epoch: int = 0
     best_loss: float = math.inf
     diverged: bool = False
-
-    def batch_shape(self, batch_size: int) -> tuple[int, int]:
-        """Steps in an epoch, and rows in a step."""
-        rows = len(self.training_rows)
-        return math.ceil(rows / batch_size), min(rows, batch_size)
-
-    def shuffled_batches(self, batch_size: int) -> Rows:
-        """(steps, batch). The last batch is topped up from the first, so that all are full."""
-        order = self.generator.permutation(self.training_rows)
-        return np.resize(order, self.batch_shape(batch_size))
-
-    def shapes(self, batch_size: int) -> tuple[object, ...]:
-        """Runs can share a stack if these are equal."""
-        weights = [tensor.shape for tensor in state(self.network)]
-        return self.batch_shape(batch_size), self.inputs.shape[1:], *weights
+    stack_size: int = 1
 
 
 def inner_split(

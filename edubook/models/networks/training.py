@@ -1,59 +1,40 @@
-"""The training loop: many independent runs as one stacked network."""
+"""The training loop, for one run or for many side by side."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from edubook.models.networks.adam import FusedAdam
-from edubook.models.networks.layers import seed_dropout
-from edubook.models.networks.losses import Measure
+from edubook.models.networks.grouping import has_batch_norm, stackable
+from edubook.models.networks.randomness import seeded
 from edubook.models.networks.runs import Rows, TrainingRun
-from edubook.models.networks.stacking import keep_runs, stack, state
+from edubook.models.networks.schedule import Schedule
+from edubook.models.networks.stacking import Stack, state
 
 ROWS_AT_ONCE = 2048  # outside training, over all runs: bounds memory and stays near the cache
 
 Scores = dict[str, list[float]]  # a value for each run of the stack
 
 
-@dataclass(frozen=True)
-class Schedule:
-    """How to train. `measures` are averaged into the curves; the one named "loss" is minimised."""
-
-    measures: dict[str, Measure]
-    epochs: int
-    batch_size: int
-    learning_rate: float
-    weight_decay: float
-    adam_eps: float
-    patience: int | None
-    may_keep_start: bool
-    device: str
-
-
 def train(runs: Sequence[TrainingRun], schedule: Schedule) -> None:
-    """Train each run's network in place. Runs of the same shapes go side by side."""
+    """Train each run's network in place. Runs that are alike go side by side."""
     # Once a block this large has been freed, glibc keeps each step's memory for the next step.
     np.empty(31 * 2**20, dtype=np.uint8)
-    alike = defaultdict(list)
-    for run in runs:
-        alike[run.shapes(schedule.batch_size)].append(run)
-    with _denormals_flushed():
-        for members in alike.values():
-            _Stack(members, schedule).train()
+    with _denormals_flushed(), torch.enable_grad():
+        for members in stackable(runs, schedule):
+            with seeded(members[0].seed, schedule.device):
+                _Training(members, schedule).run()
 
 
 @torch.no_grad()
-def infer(network: nn.Module, inputs: Tensor) -> Tensor:
-    """(runs, rows, ...) -> (runs, rows, outputs), in evaluation mode."""
-    network.eval()
-    chunks = inputs.split(max(1, ROWS_AT_ONCE // len(inputs)), dim=1)
-    return torch.cat([network(chunk.contiguous()) for chunk in chunks], dim=1)
+def infer(network: Callable[[Tensor], Tensor], inputs: Tensor, axis: int = 0) -> Tensor:
+    """The network's outputs, a limited number of rows at a time. The rows lie along `axis`."""
+    runs = math.prod(inputs.shape[:axis])
+    chunks = inputs.split(max(1, ROWS_AT_ONCE // runs), dim=axis)
+    return torch.cat([network(chunk.contiguous()) for chunk in chunks], dim=axis)
 
 
 @contextmanager
@@ -66,101 +47,133 @@ def _denormals_flushed() -> Iterator[None]:
         torch.set_flush_denormal(False)
 
 
-class _Stack:
+class _Training:
     """The runs still training. One that stops leaves the stack, and costs nothing further."""
 
     def __init__(self, runs: list[TrainingRun], schedule: Schedule) -> None:
         self.runs, self.schedule = runs, schedule
-        self.network = stack([run.network for run in runs]).to(schedule.device)
-        self.state = state(self.network)
-        self.own_state = {run: state(run.network) for run in runs}
         self.inputs = torch.cat([run.inputs for run in runs]).to(schedule.device)
         self.target = torch.cat([run.target for run in runs]).to(schedule.device)
         starts = np.cumsum([0] + [len(run.target) for run in runs[:-1]])
         self.first_row = dict(zip(runs, starts, strict=True))
-        trainable = [weight for weight in self.network.parameters() if weight.requires_grad]
-        self.adam = FusedAdam(
-            trainable, schedule.learning_rate, schedule.weight_decay, schedule.adam_eps
+        networks, seeds = [run.network for run in runs], [run.seed for run in runs]
+        self.stack = Stack(networks, seeds, schedule.device)
+        self.best = [tensor.clone() for tensor in self.stack.by_run()]
+        self.adam = self._new_adam()
+
+    def run(self) -> None:
+        with self.stack.using(self.schedule.kernels):
+            if self.schedule.may_keep_start and self.schedule.patience is not None:
+                for run, loss in zip(self.runs, self._validate()["validation_loss"], strict=True):
+                    run.best_loss = loss
+            epoch = 0
+            while self.runs:
+                epoch += 1
+                self._record(epoch, self._train_epoch() | self._validate())
+                self._drop_finished_runs(epoch)
+
+    def _new_adam(self) -> torch.optim.Adam:
+        """Adam treats each weight on its own, so the runs of a stack stay independent."""
+        return torch.optim.Adam(
+            self.stack.weights(),
+            lr=self.schedule.learning_rate,
+            eps=self.schedule.adam_eps,
+            weight_decay=self.schedule.weight_decay,
+            fused=True,
         )
-
-    def train(self) -> None:
-        if self.schedule.may_keep_start and self.schedule.patience is not None:
-            for run, loss in zip(self.runs, self._validate()["validation_loss"], strict=True):
-                run.best_loss = loss
-        for epoch in range(1, self.schedule.epochs + 1):
-            self._record(epoch, self._train_epoch() | self._validate())
-            self._drop_stopped_runs(epoch)
-            if not self.runs:
-                break
-
-    def _gather(self, rows: list[Rows], axis: int) -> tuple[Tensor, Tensor]:
-        """Inputs and targets at each run's own row numbers, with the runs on `axis`."""
-        shifted = [own + self.first_row[run] for run, own in zip(self.runs, rows, strict=True)]
-        index = torch.as_tensor(np.stack(shifted, axis), device=self.schedule.device)
-        inputs = self.inputs.index_select(0, index.flatten())
-        return inputs.unflatten(0, index.shape), self.target[index]
 
     def _train_epoch(self) -> Scores:
-        batches = [run.shuffled_batches(self.schedule.batch_size) for run in self.runs]
-        inputs, target = self._gather(batches, axis=1)  # (steps, runs, batch, ...)
-        seed_dropout(self.network.train(), [run.generator for run in self.runs])
-        # Each run minimises the mean loss of its own batch, whatever the size of the stack.
-        row_weights = torch.full(target.shape[1:], 1 / target.shape[2], device=target.device)
-        outputs = [self._step(x, y, row_weights) for x, y in zip(inputs, target, strict=True)]
-        counts = [len(run.training_rows) for run in self.runs]
-        return self._score(
-            "train", torch.cat(outputs, 1), target.transpose(0, 1).flatten(1), counts
+        rows, real = self._aligned(
+            [run.generator.permutation(run.training_rows) for run in self.runs]
         )
+        sizes = self._batch_sizes(rows.shape[1])
+        self.stack.network.train()
+        batches = zip(rows.split(sizes, dim=1), real.float().split(sizes, dim=1), strict=True)
+        outputs = torch.cat([self._step(*batch) for batch in batches], dim=1)
+        return self._score("train", outputs, rows, real)
 
-    def _step(self, inputs: Tensor, target: Tensor, row_weights: Tensor) -> Tensor:
-        outputs = self.network(inputs)
-        losses = self.schedule.measures["loss"](outputs, target)
-        self.adam.step(torch.autograd.grad(losses, self.adam.parameters, row_weights))
+    def _aligned(self, rows: list[Rows]) -> tuple[Tensor, Tensor]:
+        """Each run's rows, filled up to (runs, most), and which are real. Fillers weigh nothing."""
+        counts = np.array([len(own) for own in rows])
+        starts = np.array([self.first_row[run] for run in self.runs])
+        filled = np.stack([np.resize(own, counts.max()) for own in rows]) + starts[:, None]
+        real = np.arange(counts.max()) < counts[:, None]
+        device = self.schedule.device
+        return torch.as_tensor(filled, device=device), torch.as_tensor(real, device=device)
+
+    def _batch_sizes(self, rows: int) -> list[int]:
+        """The last batch is what is left. Batch norm cannot take one row, so that joins another."""
+        size = int(self.schedule.batch_size)
+        sizes = [min(size, rows - start) for start in range(0, rows, size)]
+        if sizes[1:] and sizes[-1] == 1 and has_batch_norm(self.stack.network):
+            return [*sizes[:-2], size + 1]
+        return sizes
+
+    def _inputs_at(self, rows: Tensor) -> Tensor:
+        return self.inputs.index_select(0, rows.flatten()).view(*rows.shape, *self.inputs.shape[1:])
+
+    def _step(self, rows: Tensor, real: Tensor) -> Tensor:
+        outputs = self.stack(self._inputs_at(rows))
+        losses = self.schedule.measures["loss"](outputs, self.target.take(rows))
+        losses.backward(real / real.sum(1, keepdim=True))  # each run's mean over its own batch
+        self.adam.step()
+        self.adam.zero_grad()
         return outputs.detach()
 
     def _validate(self) -> Scores:
-        counts = [len(run.validation_rows) for run in self.runs]
-        if not any(counts):
+        if not len(self.runs[0].validation_rows):
             return {}
-        padded = [np.resize(run.validation_rows, max(counts)) for run in self.runs]
-        inputs, target = self._gather(padded, axis=0)
-        return self._score("validation", infer(self.network, inputs), target, counts)
+        rows, real = self._aligned([run.validation_rows for run in self.runs])
+        self.stack.network.eval()
+        outputs = infer(self.stack, self._inputs_at(rows), axis=1)
+        return self._score("validation", outputs, rows, real)
 
-    def _score(self, part: str, outputs: Tensor, target: Tensor, counts: list[int]) -> Scores:
-        """Each measure's mean over a run's first `count` rows. The rest are repeats of those."""
-        rows = torch.tensor(counts, device=target.device)
-        repeats = torch.arange(target.shape[1], device=target.device) >= rows[:, None]
+    def _score(self, part: str, outputs: Tensor, rows: Tensor, real: Tensor) -> Scores:
+        """Each measure's mean over a run's real rows."""
+        target, counts = self.target.take(rows), real.sum(1)
         return {
-            f"{part}_{name}": (
-                measure(outputs, target).masked_fill(repeats, 0).sum(1) / rows
-            ).tolist()
+            f"{part}_{name}": (measure(outputs, target).where(real, 0).sum(1) / counts).tolist()
             for name, measure in self.schedule.measures.items()
         }
 
     def _record(self, epoch: int, scores: Scores) -> None:
         # One NaN or infinity among a run's weights makes their sum one too.
-        sums = torch.stack([tensor.data.reshape(len(tensor), -1).sum(1) for tensor in self.state])
-        for position, (run, total) in enumerate(zip(self.runs, sums.sum(0).tolist(), strict=True)):
-            own = {name: values[position] for name, values in scores.items()}
+        sums = [each.detach().reshape(len(self.runs), -1).sum(1) for each in self.stack.weights()]
+        for position, total in enumerate(torch.stack(sums).sum(0).tolist()):
+            run, own = self.runs[position], {name: each[position] for name, each in scores.items()}
             run.history.append({"epoch": epoch, **own})
             run.diverged = not math.isfinite(total + sum(own.values()))
             loss = own.get("validation_loss", math.inf)
             if not run.diverged and (self.schedule.patience is None or loss < run.best_loss):
                 run.best_epoch, run.best_loss = epoch, loss
-                self._save(run, position)
+        self._save([position for position, run in enumerate(self.runs) if run.best_epoch == epoch])
 
-    def _save(self, run: TrainingRun, position: int) -> None:
-        for own, stacked in zip(self.own_state[run], self.state, strict=True):
-            own.data.copy_(stacked.data[position])
+    def _save(self, positions: list[int]) -> None:
+        index = torch.tensor(positions, dtype=torch.long, device=self.schedule.device)
+        for best, current in zip(self.best, self.stack.by_run(), strict=True):
+            best.index_copy_(0, index, current.index_select(0, index))
 
-    def _drop_stopped_runs(self, epoch: int) -> None:
-        patience = self.schedule.patience or math.inf
-        going = [
-            position
-            for position, run in enumerate(self.runs)
-            if not run.diverged and epoch - run.best_epoch < patience
-        ]
-        if len(going) < len(self.runs):
-            self.runs = [self.runs[position] for position in going]
-            keep_runs(self.state, going)
-            self.adam.keep_runs(going)
+    def _drop_finished_runs(self, epoch: int) -> None:
+        patience, going = self.schedule.patience or math.inf, []
+        for position, run in enumerate(self.runs):
+            if run.diverged or epoch - run.best_epoch >= patience or epoch == self.schedule.epochs:
+                self._finish(run, position)
+            else:
+                going.append(position)
+        if 0 < len(going) < len(self.runs):
+            self._shrink(going)
+        self.runs = [self.runs[position] for position in going]
+
+    def _finish(self, run: TrainingRun, position: int) -> None:
+        run.stack_size = len(self.first_row)
+        for own, best in zip(state(run.network), self.best, strict=True):
+            own.detach().copy_(best[position])
+
+    def _shrink(self, positions: list[int]) -> None:
+        self.stack.keep(positions)
+        self.best = [tensor[positions] for tensor in self.best]
+        saved = self.adam.state_dict()
+        for moments in saved["state"].values():
+            moments.update({name: moments[name][positions] for name in ("exp_avg", "exp_avg_sq")})
+        self.adam = self._new_adam()
+        self.adam.load_state_dict(saved)
