@@ -1,4 +1,4 @@
-"""The result files of a run: `scores.csv`, `verdicts.csv` and `run.json`."""
+"""The result files of a run: `scores.csv`, `verdicts.csv`, `run.json` and `readings.csv`."""
 
 import json
 from collections.abc import Mapping
@@ -10,8 +10,9 @@ import pandas as pd
 
 from edubook.errors import EdubookError
 
-FORMAT = 1
-FILES = ("scores.csv", "verdicts.csv", "run.json")
+FORMAT = 2
+# Only a chapter with readings has the fourth, and only one with a task that needs them the fifth.
+FILES = ("scores.csv", "verdicts.csv", "run.json", "readings.csv", "task_predictions.parquet")
 SCORE_TYPES = {
     "experiment": "str",
     "model": "str",
@@ -27,11 +28,15 @@ class Results:
     scores: pd.DataFrame
     verdicts: pd.DataFrame
     run: dict[str, Any]
+    readings: pd.DataFrame | None = None
 
     def write(self, folder: Path) -> None:
-        for name, table in (("scores.csv", self.scores), ("verdicts.csv", self.verdicts)):
-            table.to_csv(folder / name, index=False, float_format="%.7g", lineterminator="\n")
-        details = json.dumps({"format": FORMAT} | self.run, indent=2)
+        tables = {"scores": self.scores, "verdicts": self.verdicts, "readings": self.readings}
+        for name, table in tables.items():
+            if table is not None:
+                file = folder / f"{name}.csv"
+                table.to_csv(file, index=False, float_format="%.7g", lineterminator="\n")
+        details = json.dumps({"format": FORMAT, **self.run} | {"format": FORMAT}, indent=2)
         (folder / "run.json").write_text(details + "\n", "utf-8")
 
     @classmethod
@@ -43,7 +48,9 @@ class Results:
                 raise EdubookError(f"The results in {folder} need a newer edubook.")
             verdicts = _read_table(folder / "verdicts.csv", ["reproduced", "low", "high"])
             scores = _read_table(folder / "scores.csv", ["repeat", "fold", "value"])
-            return cls(scores.astype(SCORE_TYPES), verdicts, run)
+            if run["format"] == 1:
+                verdicts["reason"] = ""
+            return cls(scores.astype(SCORE_TYPES), verdicts, run, _read_readings(folder))
         except (OSError, ValueError, KeyError) as error:
             raise EdubookError(f"Cannot read the results in {folder}: {error}") from error
 
@@ -65,6 +72,13 @@ def write_csv(table: pd.DataFrame, file: Path) -> None:
 def _as_text(value: Any) -> Any:
     is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{value}" if is_formula else value
+
+
+def _read_readings(folder: Path) -> pd.DataFrame | None:
+    if not (folder / "readings.csv").exists():
+        return None
+    table = _read_table(folder / "readings.csv", ["value"])
+    return table.assign(primary=table["primary"] == "True")
 
 
 def _read_table(file: Path, numbers: list[str]) -> pd.DataFrame:

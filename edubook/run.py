@@ -3,7 +3,8 @@
 import hashlib
 import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,23 +12,27 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
+from tqdm import tqdm
 
 from edubook.chapters import NEUTRAL_PARAMETERS, find_chapters
-from edubook.claims.ledger import Ledger, load_ledger
-from edubook.claims.verdicts import COLUMNS, Evidence, Standing, judge
+from edubook.claims.evidence import Evidence, MissingScore
+from edubook.claims.ledger import Ledger, load_ledger, option_name
+from edubook.claims.readings import Reading, Readings, choose_readings
+from edubook.claims.verdicts import COLUMNS, Standing, judge
 from edubook.datasets.sources import used_checksums
-from edubook.display import theme
+from edubook.display import page, prose, theme
 from edubook.display.page import Html, notice
 from edubook.errors import EdubookError
 from edubook.evaluation.block import Inspect
 from edubook.evaluation.cluster import on_cluster
 from edubook.evaluation.experiment import Experiment
-from edubook.evaluation.fitting import fit_splits
+from edubook.evaluation.fitting import Fits, fit_splits
 from edubook.evaluation.metrics import score
 from edubook.evaluation.splits import Repeated, Split
 from edubook.evaluation.statistics import summarise
 from edubook.provenance import provenance
 from edubook.results import SCORE_TYPES, Results, without_folders, write_csv
+from edubook.tasks import Task
 
 T = TypeVar("T")
 
@@ -44,6 +49,9 @@ class Run:
         self._ledger = load_ledger(chapter)
         self._experiments: dict[str, Experiment] = {}
         self._derived: dict[tuple[str, str, str], np.ndarray] = {}
+        self._tasks: dict[str, dict[str, Any]] = {}
+        self._readings: Readings | None = None
+        self._reading_seconds = 0.0
         self._started = time.perf_counter()
         stand_in = self._ledger is not None and self._ledger.stand_in
         theme.use("Simulated data" if self.simulated else "Stand-in data" if stand_in else "")
@@ -64,10 +72,21 @@ class Run:
         """A setting that only the smoke scale may shrink."""
         return smoke if self.simulated else full
 
-    def repeated(self, splitter: Any, repeats: int, *, quick: int, smoke: int) -> Repeated:
-        """The splitter, `repeats` times over. `quick` and `smoke` count the first splits kept."""
+    def repeated(
+        self, splitter: Any, repeats: int, *, quick: int, smoke: int, same_rows: bool = False
+    ) -> Repeated:
+        """The splitter, `repeats` times over. `quick` and `smoke` count the first splits kept.
+
+        A splitter that draws nothing needs `same_rows`, and then only the models' seeds vary.
+        """
         first = {"paper": None, "quick": quick, "smoke": smoke}[self.scale]
-        return Repeated(splitter, repeats, self.seed, first)
+        return Repeated(splitter, repeats, self.seed, first, same_rows)
+
+    def splits_of(self, task: Task, *, quick: int, smoke: int) -> Repeated:
+        """The task's splits, under this run's `seed`, `repeats` and scale."""
+        repeats = self.parameters.get("repeats", task.splits.repeats)
+        ours = self.repeated(task.splits.splitter, repeats, quick=quick, smoke=smoke)
+        return replace(ours, same_rows=task.splits.same_rows)
 
     def evaluate(
         self,
@@ -82,18 +101,86 @@ class Run:
         inspect: Inspect | Mapping[str, Inspect] | None = None,
     ) -> Experiment:
         """Fit the models over the splits, and keep their scores under the experiment's name."""
+        label = self.sized(experiment, smoke="")
+        fits = self._fit(models, data, target, splits, groups, inspect=inspect, progress=label)
+        scores = score(fits.predictions, metrics).assign(experiment=experiment)[list(SCORE_TYPES)]
+        self._experiments[experiment] = Experiment(**vars(fits), name=experiment, scores=scores)
+        return self._experiments[experiment]
+
+    def evaluate_task(
+        self,
+        experiment: str,
+        models: Mapping[str, BaseEstimator],
+        task: Task,
+        splits: Repeated | Sequence[Split],
+        *,
+        metrics: Sequence[str] = (),
+        inspect: Inspect | Mapping[str, Inspect] | None = None,
+    ) -> Experiment:
+        """`evaluate` on a named task, by its metrics and any further ones.
+
+        The models become the task's leaderboard, which `edubook benchmark` compares others with.
+        """
+        rows, every = (task.data, task.target, splits), [*dict.fromkeys([*task.metrics, *metrics])]
+        options: dict[str, Any] = {"metrics": every, "groups": task.groups, "inspect": inspect}
+        done = self.evaluate(experiment, models, *rows, **options)
+        self._tasks[task.name] = {
+            "experiment": experiment,
+            "metrics": list(task.metrics),
+            "unit": task.unit,
+            "splits": task.digest(done.splits),
+        }
+        return done
+
+    def read_every_way(
+        self,
+        reading: Callable[..., Reading],
+        *,
+        most: int = 32,
+        possible: Callable[..., bool] | None = None,
+    ) -> Readings:
+        """Score `reading(**options)` for the ledger's options: all, or a balanced sample of `most`.
+
+        `possible(**options)` rules out combinations that make no sense. A quick run keeps the
+        first two readings, and a smoke run enough to try every option.
+        """
+        choices, headline = self.ledger.choices, self.ledger.claim(self.ledger.headline).score
+        assert headline
+        smoke = max(len(choice.options) for choice in choices)
+        count = {"paper": most, "quick": 2, "smoke": smoke}[self.scale]
+        rows = []
+        sample = choose_readings(choices, count, possible)
+        for chosen in tqdm(sample, "readings", unit="reading", disable=self.simulated):
+            value = self._score_reading(reading(**chosen), headline.metric)
+            options = {choice: option_name(option) for choice, option in chosen.items()}
+            rows.append(options | {"value": value, "primary": not rows})
+        self._readings = Readings(pd.DataFrame(rows), self.ledger)
+        return self._readings
+
+    def _score_reading(self, reading: Reading, metric: str) -> float:
+        rows = (reading.data, reading.target, reading.splits, reading.groups)
+        fits = self._fit({"reading": reading.model}, *rows)
+        self._reading_seconds += fits.durations["fit_seconds"].sum()
+        own = fits.predictions[fits.predictions["model"] == "reading"]  # and not its parts
+        by = ["repeat"] if reading.pooled else ["repeat", "fold"]
+        return float(score(own, [reading.metric or metric], by)["value"].mean(skipna=False))
+
+    def _fit(
+        self,
+        models: Mapping[str, BaseEstimator],
+        data: Any,
+        target: Any,
+        splits: Repeated | Sequence[Split],
+        groups: Any,
+        **options: Any,
+    ) -> Fits:
         if isinstance(splits, Repeated):
             splits = splits.split(data, target, groups)
         scheduler = os.environ.get("EDUBOOK_SCHEDULER")
         # A smoke run's fits take less time than starting workers would.
         jobs = -1 if scheduler else int(os.environ.get("EDUBOOK_JOBS", self.sized(-1, smoke=1)))
-        label = self.sized(experiment, smoke="")
-        options: dict[str, Any] = {"groups": groups, "inspect": inspect, "progress": label}
         with on_cluster(scheduler):
-            fits = fit_splits(models, data, target, splits, jobs=jobs, **options)
-        scores = score(fits.predictions, metrics).assign(experiment=experiment)[list(SCORE_TYPES)]
-        self._experiments[experiment] = Experiment(**vars(fits), name=experiment, scores=scores)
-        return self._experiments[experiment]
+            return fit_splits(models, data, target, splits, groups=groups, jobs=jobs, **options)
 
     def record(self, experiment: str, model: str, metric: str, values: ArrayLike) -> None:
         """Keep a derived figure for the ledger to test: one value a repeat, or a single count."""
@@ -151,11 +238,29 @@ class Run:
         """The rows of `verdicts.csv`; with `so_far`, only for claims whose scores exist by now."""
         if self._ledger is None:
             return pd.DataFrame(columns=COLUMNS)
+        partial = so_far or self._may_lack_scores
+        return judge(self._ledger, self._evidence, self.standing, skip_missing=partial)
+
+    @property
+    def _evidence(self) -> Evidence:
         ratios = {name: each.test_to_train for name, each in self._experiments.items()}
-        evidence = Evidence(self.scores, ratios)
-        # A changed protocol may skip experiments. Otherwise a missing score is a fault.
-        partial = so_far or not (self.standing.judged or self.simulated)
-        return judge(self._ledger, evidence, self.standing, skip_missing=partial)
+        return Evidence(self.scores, ratios)
+
+    @property
+    def _may_lack_scores(self) -> bool:
+        """A changed protocol may skip experiments. Otherwise a missing score is a fault."""
+        return not (self.standing.judged or self.simulated)
+
+    def _quote_scores(self, evidence: Evidence) -> None:
+        """Give the prose each number that it quotes by a name with slashes."""
+        names = prose.quoted_names(self.chapter.source.read_text("utf-8"))
+        for name in sorted(name for name in names if " / " in name):
+            try:
+                text = prose.look_up(name, evidence, self._ledger, self._readings)
+            except MissingScore as missing:
+                self.require(self._may_lack_scores, f"The prose quotes the unknown {missing}.")
+                text = "(not run)"
+            page.quote(**{name: text})
 
     @staticmethod
     def save(name: str, table: pd.DataFrame) -> None:
@@ -168,7 +273,9 @@ class Run:
 
         The `findings` go into `run.json`.
         """
-        experiments = self._experiments.values()
+        experiments, evidence = self._experiments.values(), self._evidence
+        self._quote_scores(evidence)
+        fit_seconds = sum(each.durations["fit_seconds"].sum() for each in experiments)
         details = {
             "chapter": self.chapter.name,
             "parameters": without_folders(self.parameters),
@@ -177,11 +284,12 @@ class Run:
             "data": used_checksums() | {file.name: _checksum(file) for file in self._own_files},
             **provenance(),
             "seconds": round(time.perf_counter() - self._started, 1),
-            "fit_seconds": round(
-                sum(each.durations["fit_seconds"].sum() for each in experiments), 1
-            ),
+            "fit_seconds": round(fit_seconds + self._reading_seconds, 1),
+            "tasks": self._tasks,
+            "test_to_train": evidence.test_to_train,
         }
-        results = Results(self.scores, self.verdicts(), details)
+        readings = self._readings.table if self._readings else None
+        results = Results(self.scores, self.verdicts(), details, readings)
         if folder := os.environ.get("EDUBOOK_OUT"):
             results.write(Path(folder))
             self._predictions().to_parquet(Path(folder) / "predictions.parquet")

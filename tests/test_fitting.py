@@ -5,8 +5,10 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from imblearn.combine import SMOTEENN, SMOTETomek
 from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import make_pipeline
+from imblearn.under_sampling import TomekLinks
 from sklearn.base import BaseEstimator
 from sklearn.datasets import make_classification
 from sklearn.dummy import DummyClassifier
@@ -95,6 +97,37 @@ def test_preprocessing_sees_training_rows_alone_and_invented_rows_get_new_groups
         assert len(set(real)) == len(set(groups[split.train]))
         assert len(set(invented) - set(real)) == len(invented)
     assert set(fits.predictions["model"]) == {"part"}
+
+
+@pytest.mark.parametrize("sampler", [SMOTEENN(), SMOTETomek(), TomekLinks()])
+def test_rows_that_a_sampler_keeps_stay_in_their_groups(sampler):
+    data, groups = np.random.default_rng(0).normal(size=(60, 2)), np.arange(60) // 2
+    model = make_pipeline(sampler, Witness())
+    fits = fit(model, data, groups=groups, inspect=lambda fitted, _: fitted[-1].seen_)
+    for rows, given in fits.inspections["model"]:
+        kept, original = np.nonzero((rows[:, None] == data).all(axis=2))
+        assert 0 < len(kept) < 40
+        together = groups[original][:, None] == groups[original]
+        np.testing.assert_array_equal(given[kept][:, None] == given[kept], together)
+        invented = np.delete(given, kept)
+        assert len(set(invented) - set(given[kept])) == len(invented)
+
+
+def test_a_splitter_that_would_repeat_itself_is_refused():
+    with pytest.raises(ValueError, match="shuffle=True"):
+        Repeated(StratifiedKFold(5), 5).split(DATA, TARGET)
+    assert len(Repeated(StratifiedKFold(5), 1).split(DATA, TARGET)) == 5
+    reseeded = Repeated(StratifiedKFold(5), 2, same_rows=True).split(DATA, TARGET)
+    assert len({split.seed for split in reseeded}) == 10
+
+
+def test_a_cached_fit_with_one_changed_number_is_redone(cache):
+    first = fit(LogisticRegression(), splits=SPLITS[:1]).predictions
+    (file,) = cache.glob("*.pickle")
+    number = first["p_1"].to_numpy()[:1].tobytes()
+    assert number in file.read_bytes()
+    file.write_bytes(file.read_bytes().replace(number, bytes(8)))
+    pd.testing.assert_frame_equal(fit(LogisticRegression(), splits=SPLITS[:1]).predictions, first)
 
 
 def test_stacks_are_fixed_blocks_of_splits():

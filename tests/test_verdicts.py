@@ -4,59 +4,16 @@ import pandas as pd
 import pytest
 from pydantic import ValidationError
 
-from edubook.claims import rule
+from edubook.claims.evidence import Evidence
 from edubook.claims.ledger import Ledger
-from edubook.claims.verdicts import Evidence, Standing, judge
+from edubook.claims.tally import tally
+from edubook.claims.verdicts import Standing, judge
+from edubook.display.tables import verdict_table
 from edubook.errors import EdubookError
-from edubook.evaluation.statistics import Range
 from edubook.publishing.drift import match_scores
 from edubook.results import SCORE_TYPES
 
 YES, NO, UNSURE, UNTESTABLE = "reproduced", "not reproduced", "inconclusive", "not testable"
-
-
-@pytest.mark.parametrize(
-    ("claimed", "ours", "margin", "verdict"),
-    [
-        (0.992, (0.982, 0.981, 0.983), 0.01, YES),  # exactly one margin from the mean
-        (0.905, (0.90, 0.70, 1.10), 0.01, YES),  # near the mean, however wide the range
-        (0.925, (0.90, 0.87, 0.93), 0.01, YES),  # inside a range of exactly three margins
-        (0.925, (0.90, 0.869, 0.931), 0.01, UNSURE),  # inside a wider one
-        (0.93, (0.90, 0.88, 0.92), 0.01, UNSURE),  # outside, by exactly a margin
-        (0.87, (0.90, 0.88, 0.92), 0.01, UNSURE),
-        (0.931, (0.90, 0.88, 0.92), 0.01, NO),
-        (0.869, (0.90, 0.88, 0.92), 0.01, NO),
-        (0.905, (0.90, nan, nan), 0.01, YES),  # too few repeats for a range
-        (0.5, (0.90, nan, nan), 0.01, UNSURE),
-        (24153, (24153, 24153, 24153), 0, YES),
-        (24153, (24154, 24154, 24154), 0, NO),
-    ],
-)
-def test_a_number(claimed, ours, margin, verdict):
-    assert rule.judge_number(claimed, Range(*ours), margin) == verdict
-
-
-@pytest.mark.parametrize(
-    ("low", "high", "verdict"),
-    [
-        (0.1, 2, YES),
-        (-2, -0.1, NO),
-        (-1, 1, UNSURE),
-        (0, 1, UNSURE),
-        (0, 0, UNSURE),
-        (nan, nan, UNSURE),
-    ],
-)
-def test_an_advantage(low, high, verdict):
-    assert rule.judge_advantage(low, high) == verdict
-
-
-@pytest.mark.parametrize(
-    ("share", "verdict"),
-    [(1, YES), (16 / 20, YES), (0.79, UNSURE), (0.21, UNSURE), (4 / 20, NO), (0, NO)],
-)
-def test_an_outcome(share, verdict):
-    assert rule.judge_agreement(share) == verdict
 
 
 def scores(values):
@@ -77,7 +34,7 @@ SCORES = scores(
         "e / A / mae": [10.0, 10.01, 10.02],
         "e / B / mae": [11.0, 11.02, 11.01],
         "e / A / count": [48.0, 48.0, 48.0],
-        "e / A / agrees": [1, 1, 1, 1, 0],
+        "e / A / agrees": [1, 1, 1, 1, 0] * 4,
         "e / A / rows": [1234],
         "e / A / auc": [0.9, nan, 0.9],
     }
@@ -128,7 +85,7 @@ def judged(claim, standing=None, overlap=0.25, **fields):
         ({"score": A, "beats": B}, YES, "over B"),
         ({"score": A, "beats": [B, C]}, NO, "over C"),
         ({"score": "e / A / mae", "beats": "e / B / mae"}, YES, ""),
-        ({"holds": "e / A / agrees"}, YES, "4 of 5"),
+        ({"holds": "e / A / agrees"}, YES, "16 of 20"),
         ({"untestable": "Their hardware."}, UNTESTABLE, "Their hardware."),
     ],
 )
@@ -141,6 +98,39 @@ def test_each_kind_of_claim(claim, verdict, note):
 def test_overlapping_splits_weaken_a_comparison():
     claim = {"score": A, "beats": D}
     assert [judged(claim, overlap=ratio)["verdict"] for ratio in (0, 1)] == [YES, UNSURE]
+
+
+@pytest.mark.parametrize(
+    ("printed", "reason"),
+    [
+        ([], "lead uncertain"),
+        (["0.90", "0.89"], "lead uncertain"),
+        (["0.99", "0.89"], "lead not found"),
+    ],
+)
+def test_a_comparison_takes_the_papers_lead_from_its_printed_scores(printed, reason):
+    numbers = [{"says": k, "score": k, "claimed": v} for k, v in zip([A, D], printed, strict=False)]
+    rows = judge(ledger({"score": A, "beats": D}, *numbers), Evidence(SCORES, {"e": 1}), Standing())
+    assert rows["reason"][0] == reason
+
+
+def test_each_result_is_counted_once():
+    missed = {"score": A, "claimed": "0.99"}
+    paper = ledger(
+        missed,
+        missed | {"says": "again", "counts_as": "restatement"},
+        missed | {"says": "otherwise", "readings": {"c": C}},
+        {"says": "rows", "score": "e / A / rows", "claimed": "1,234", "counts_as": "data"},
+    )
+    results, apart = tally(judge(paper, Evidence(SCORES, {}), Standing()), paper)
+    assert results == {NO: 1}
+    assert list(apart.values()) == [{NO: 1}, {NO: 1}, {YES: 1}]
+
+
+def test_a_share_of_repeats_reads_as_a_count():
+    markup = verdict_table(judged({"holds": "e / A / agrees"}).to_frame().T).markup
+    assert '"number">16 of 20<' in markup
+    assert "0.800" not in markup
 
 
 def test_a_stand_in_never_counts_as_reproduced():

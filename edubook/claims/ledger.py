@@ -12,7 +12,7 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from edubook.errors import EdubookError
-from edubook.evaluation.metrics import metric_label
+from edubook.evaluation.metrics import better_sign, metric_label
 from edubook.folders import book_root
 
 
@@ -69,6 +69,7 @@ class Claim(_Entry):
     out_of: int = Field(1, gt=0)
     readings: dict[str, Score] = {}
     note: str = ""
+    counts_as: Literal["result", "data", "restatement", "our comparison"] = "result"
 
     @property
     def kind(self) -> Literal["number", "comparison", "outcome", "untestable"]:
@@ -93,10 +94,31 @@ class Claim(_Entry):
         return self
 
 
+Option = bool | int | float | str
+
+
+def option_name(option: Option) -> str:
+    """As `readings.csv` has it. YAML reads yes and no as truth values."""
+    return ("no", "yes")[option] if isinstance(option, bool) else str(option)
+
+
 class Assumption(_Entry):
+    """Something that the paper leaves open. With `options`, the first is the primary reading's."""
+
     open: str
     ours: str
     why: str
+    choice: str | None = None
+    options: list[Option] = []
+    leaks: list[Option] = []
+
+    @model_validator(mode="after")
+    def _options_are_clear(self) -> Self:
+        if (self.choice or self.options) and not (self.choice and len(set(self.options)) > 1):
+            raise ValueError(f"{self.open!r} needs both a choice and two or more options")
+        if unknown := [leak for leak in self.leaks if leak not in self.options]:
+            raise ValueError(f"{self.open!r} has leaks that are not among its options: {unknown}")
+        return self
 
 
 class Corrected(_Entry):
@@ -110,6 +132,8 @@ class Corrected(_Entry):
 class Ledger(_Entry):
     paper: Paper
     stand_in: str | None = None
+    caution: str = ""
+    primary: str = "as described"
     headline: str
     corrected: Corrected
     claims: list[Claim]
@@ -118,11 +142,29 @@ class Ledger(_Entry):
     def claim(self, says: str) -> Claim:
         return {claim.says: claim for claim in self.claims}[says]
 
+    @property
+    def choices(self) -> list[Assumption]:
+        """The assumptions whose other options are run."""
+        return [assumption for assumption in self.assumptions if assumption.choice]
+
     def printed(self, experiment: str, model: str, metric: str) -> str:
         """The figure that the paper prints for one of our scores."""
-        plain = [claim for claim in self.claims if claim.kind == "number" and not claim.minus]
-        figures = {claim.score: str(claim.claimed) for claim in reversed(plain)}
-        return figures[ScoreKey(experiment, model, metric)]
+        return str(self._numbers[ScoreKey(experiment, model, metric), None].claimed)
+
+    def lead(self, claim: Claim, rival: ScoreKey) -> float | None:
+        """The paper's own lead in a comparison, if it prints that or both scores."""
+        assert claim.score
+        keys = [(claim.score, None), (rival, None), (claim.score, rival)]
+        own, other, gap = (getattr(self._numbers.get(key), "number", None) for key in keys)
+        if own is not None and other is not None:
+            return better_sign(rival.metric) * float(own - other)
+        stated = gap if claim.number is None else claim.number
+        return None if stated is None else abs(float(stated))
+
+    @property
+    def _numbers(self) -> dict[tuple[ScoreKey | None, ScoreKey | None], Claim]:
+        """The first claim that prints each score, or each gap between two."""
+        return {(c.score, c.minus): c for c in reversed(self.claims) if c.kind == "number"}
 
     @model_validator(mode="before")
     @classmethod

@@ -1,5 +1,6 @@
 """What a cell can put on the page. None of it holds an address or a random id."""
 
+import inspect
 import io
 import textwrap
 from dataclasses import dataclass
@@ -51,6 +52,22 @@ def picture(drawing: Figure, title: str, alt: str) -> Picture:
 def notice(text: str) -> Html:
     title = '<p class="admonition-title">Not the published run</p>'
     return Html(f'<div class="admonition warning">{title}<p>{escape(text)}</p></div>', text)
+
+
+@dataclass(frozen=True, repr=False)
+class Source:
+    code: str
+
+    def _repr_markdown_(self) -> str:
+        return f"```python\n{self.code}\n```"
+
+    def __repr__(self) -> str:
+        return self.code
+
+
+def show_source(*definitions: Any) -> Source:
+    """The package's own classes or functions, so that a page holds no second copy of them."""
+    return Source("\n\n\n".join(textwrap.dedent(inspect.getsource(d)).strip() for d in definitions))
 
 
 def quote(digits: int = 3, /, **values: Any) -> None:

@@ -22,7 +22,7 @@ def all_claims(entries: Sequence[Headline]) -> Html:
     """A folded table of verdicts for each paper."""
     sections = [
         _heading(entry)
-        + verdict_counts(entry.results.verdicts).markup
+        + verdict_counts(entry.results.verdicts, entry.ledger).markup
         + verdict_table(entry.results.verdicts, "Every claim", fold=True).markup
         for entry in entries
     ]
@@ -98,7 +98,7 @@ def _card(entry: Headline) -> str:
         f"<div>{name}<strong>{escape(value)}</strong><small>{escape(detail)}</small></div>"
         for name, value, detail in figures
     )
-    tally = verdict_counts(entry.results.verdicts).markup
+    tally = verdict_counts(entry.results.verdicts, entry.ledger).markup
     return (
         f'<div class="paper-card">{_heading(entry)}<div class="figures">{cells}</div>{tally}</div>'
     )

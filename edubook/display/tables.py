@@ -1,5 +1,7 @@
 """The book's tables. Every text is escaped, and long tables fold away."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from html import escape
 from numbers import Real
@@ -7,8 +9,10 @@ from typing import Any
 
 import pandas as pd
 
-from edubook.claims.ledger import Assumption
+from edubook.claims.ledger import Assumption, Ledger, option_name
+from edubook.claims.readings import Readings
 from edubook.claims.rule import Verdict
+from edubook.claims.tally import tally
 from edubook.display import theme
 from edubook.display.numbers import capitalised, figure, span
 from edubook.display.page import Html
@@ -92,7 +96,7 @@ def verdict_table(
         [
             stacked(capitalised(row.claim), f"{row.source}. {row.note}"),
             f'<span class="number">{escape(_with_commas(row.claimed))}</span>',
-            with_range(row.reproduced, row.low, row.high, _digits(row)),
+            _our_figure(row),
             badge(row.verdict),
         ]
         for row in chosen.itertuples()
@@ -100,10 +104,45 @@ def verdict_table(
     return grid(["Claim", "Claimed", "Ours, 95% range", "Verdict"], rows, caption, fold=fold)
 
 
-def verdict_counts(verdicts: pd.DataFrame) -> Html:
-    counts = verdicts["verdict"].value_counts()
-    badges = [badge(verdict, counts[verdict]) for verdict in Verdict if verdict in counts]
-    return Html(f'<p class="tally">{" ".join(badges) or "No verdicts for this run."}</p>', "tally")
+def _our_figure(verdict: Any) -> str:
+    if share := share_of_repeats(verdict.note):
+        return f'<span class="number">{stacked(share, "repeats")}</span>'
+    return with_range(verdict.reproduced, verdict.low, verdict.high, _digits(verdict))
+
+
+def share_of_repeats(note: str) -> str:
+    """Such as "0 of 20", for a claim that is judged by how many repeats agree with it."""
+    found = re.search(r"Holds in (\d+ of \d+) repeats", note)
+    return found[1] if found else ""
+
+
+def verdict_counts(verdicts: pd.DataFrame, ledger: Ledger) -> Html:
+    """The paper's results by verdict and, beneath them, the rows that are counted apart."""
+    results, apart = tally(verdicts, ledger)
+    badges = [badge(verdict, results[verdict]) for verdict in Verdict if verdict in results]
+    others = "; ".join(f"{kind} ({_counted(counts)})" for kind, counts in apart.items())
+    beneath = f"<br><small>Counted apart: {others}.</small>" if apart else ""
+    counts = " ".join(badges) or "No verdicts for this run."
+    return Html(f'<p class="tally">{counts}{beneath}</p>', "tally")
+
+
+def _counted(counts: Counter[str]) -> str:
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if verdict in counts)
+
+
+def choice_table(readings: Readings) -> Html:
+    """What each other option does to the headline, the largest change first."""
+    choices = {choice.choice: choice for choice in readings.choices}
+    effects = readings.effects.sort_values("change", key=abs, ascending=False, kind="stable")
+    rows = []
+    for row in effects.itertuples():
+        choice = choices[row.choice]
+        ours = option_name(choice.options[0]) + ", a leak" * (choice.options[0] in choice.leaks)
+        change = ("+" if row.change > 0 else "") + figure(row.change)
+        option = stacked(capitalised(row.option) + " (a leak)" * row.leak, f"in place of: {ours}")
+        rows.append([escape(choice.open), option, f'<span class="number">{change}</span>'])
+    headings = ["Left open", "Another option", f"Mean change in {metric_label(readings.metric)}"]
+    return grid(headings, rows, "Which choices matter")
 
 
 def assumption_table(assumptions: Iterable[Assumption]) -> Html:

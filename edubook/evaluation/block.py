@@ -8,12 +8,16 @@ An estimator, or the last step of a pipeline, may offer three hooks:
 """
 
 import sys
+from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 from time import process_time
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
@@ -93,21 +97,33 @@ def _fit_earlier_steps(model: BaseEstimator, rows: Rows) -> Rows:
     data, target, groups = rows
     for step in _earlier_steps(model):
         if hasattr(step, "fit_resample"):
+            before = Rows(data, target, groups)
             data, target = step.fit_resample(data, target)
-            groups = _resampled_groups(step, groups, len(target))
+            groups = _resampled_groups(step, before, data)
         else:
             data = step.fit_transform(data, target)
     return Rows(data, target, groups)
 
 
-def _resampled_groups(sampler: Any, groups: np.ndarray | None, rows: int) -> np.ndarray | None:
-    """Rows that a sampler picks keep their group; rows that it invents each get a new one."""
-    if groups is None:
+def _resampled_groups(sampler: Any, before: Rows, data: Any) -> np.ndarray | None:
+    """Rows that a sampler keeps stay in their group; rows that it invents each get a new one."""
+    if before.groups is None:
         return None
     if hasattr(sampler, "sample_indices_"):
-        return groups[sampler.sample_indices_]
-    names, codes = np.unique(groups, return_inverse=True)
-    return np.concatenate([codes, len(names) + np.arange(rows - len(codes))])
+        return before.groups[sampler.sample_indices_]
+    # Other samplers don't say which rows they kept, so each is found again by its values.
+    names, codes = np.unique(before.groups, return_inverse=True)
+    unclaimed: dict[int, deque[int]] = defaultdict(deque)
+    for row, code in zip(_row_digests(before.data), codes, strict=True):
+        unclaimed[row].append(code)
+    new = count(len(names))
+    rows = _row_digests(data)
+    return np.array([unclaimed[row].popleft() if unclaimed[row] else next(new) for row in rows])
+
+
+def _row_digests(data: Any) -> list[int]:
+    table = pd.DataFrame(data.toarray() if issparse(data) else data)
+    return pd.util.hash_pandas_object(table, index=False).tolist()
 
 
 def _fit_last_steps(estimators: list[Any], prepared: list[Rows]) -> None:

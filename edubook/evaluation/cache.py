@@ -1,6 +1,7 @@
 """Finished fits on disk, so that an interrupted or repeated run does no work twice."""
 
 import pickle
+import zlib
 from pathlib import Path
 
 import joblib
@@ -25,11 +26,12 @@ class CacheEntry:
         if self.file is None:
             return None
         try:
-            return pickle.loads(self.file.read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):  # absent or damaged: fit again
+            return pickle.loads(zlib.decompress(self.file.read_bytes()))
+        except (OSError, zlib.error):  # absent or damaged: fit again
             return None
 
     def store(self, fits: list[Fit]) -> None:
         if self.file and self.code and self.code.is_current():
             with staged(self.file) as draft:
-                draft.write_bytes(pickle.dumps(fits))
+                # Level 0 compresses nothing, but adds the checksum that reveals damage.
+                draft.write_bytes(zlib.compress(pickle.dumps(fits), 0))

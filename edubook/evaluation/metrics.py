@@ -13,6 +13,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+MetricLike = str | Callable[..., float]
+
 
 @dataclass
 class Outcome:
@@ -89,6 +91,13 @@ def _kappa(o: Outcome) -> float:
     return (shares.trace() - chance) / (1 - chance) if chance < 1 else np.nan
 
 
+def _mcc(o: Outcome) -> float:
+    shares = o.confusion / o.confusion.sum()
+    true, said = shares.sum(1), shares.sum(0)
+    spread = (1 - true @ true) * (1 - said @ said)
+    return (shares.trace() - true @ said) / np.sqrt(spread) if spread > 0 else 0.0
+
+
 def _error(o: Outcome) -> float:
     return np.mean(o.truth != o.predicted)
 
@@ -127,6 +136,7 @@ METRICS: dict[str, Metric] = {
     "error": Metric("error rate", _error, True),
     "hamming_loss": Metric("Hamming loss", _error, True),
     "kappa": Metric("Cohen's kappa", _kappa, kind="signed"),
+    "mcc": Metric("Matthews correlation", _mcc, kind="signed"),
     **_averages("precision", "precision"),
     **_averages("recall", "recall"),
     **_averages("f1", "F1"),
@@ -149,20 +159,45 @@ def metric_label(name: str) -> str:
     return METRICS[name].label if name in METRICS else name
 
 
+def better_sign(name: str) -> int:
+    """1 if a higher score is the better one, and -1 if a lower one is."""
+    if name in METRICS:
+        return -1 if METRICS[name].lower_is_better else 1
+    return -1 if name.endswith(("_error", "_loss")) and not name.startswith("neg_") else 1
+
+
 def score(
     predictions: pd.DataFrame,
-    metrics: Sequence[str],
+    metrics: Sequence[MetricLike],
     by: Sequence[str] = ("model", "repeat", "fold"),
 ) -> pd.DataFrame:
-    """The columns `by`, then `metric, value`. Leave `fold` out of `by` to pool a repeat's folds."""
-    if unknown := set(metrics) - set(METRICS):
-        raise ValueError(f"Unknown metrics {sorted(unknown)}; choose from {sorted(METRICS)}")
+    """The columns `by`, then `metric, value`. Leave `fold` out of `by` to pool a repeat's folds.
+
+    A metric is a key of `METRICS`, any scikit-learn scorer or its name, or a function of the true
+    and the predicted values.
+    """
+    computed = dict(map(_named, metrics))
     rows = [
-        (*key, name, float(METRICS[name].compute(outcome)))
+        (*key, name, float(compute(outcome)))
         for key, outcome in outcomes(predictions, by).items()
-        for name in metrics
+        for name, compute in computed.items()
     ]
     return pd.DataFrame(rows, columns=[*by, "metric", "value"])
+
+
+def _named(metric: MetricLike) -> tuple[str, Callable[[Outcome], float]]:
+    if metric in METRICS:
+        return str(metric), METRICS[str(metric)].compute
+    from sklearn.metrics import get_scorer_names  # slow to import, and seldom needed
+
+    from edubook.evaluation.scorers import as_scorer
+
+    if isinstance(metric, str) and metric not in get_scorer_names():
+        raise ValueError(
+            f"Unknown metric {metric!r}. Give a scikit-learn scorer's name, a function, "
+            f"or one of: {', '.join(sorted(METRICS))}."
+        )
+    return getattr(metric, "__name__", str(metric)), as_scorer(metric)
 
 
 def outcomes(predictions: pd.DataFrame, by: Sequence[str]) -> dict[tuple, Outcome]:

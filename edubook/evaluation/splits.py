@@ -27,20 +27,37 @@ def derive_seed(*numbers: int) -> int:
 
 @dataclass(frozen=True)
 class Repeated:
-    """A scikit-learn splitter, reseeded for each repeat. `first` keeps only the first splits."""
+    """A scikit-learn splitter, reseeded for each repeat. `first` keeps only the first splits.
+
+    A splitter that draws nothing would repeat itself, and the range of its scores would be falsely
+    narrow. That is refused, unless `same_rows` says that only the models' seeds should vary.
+    """
 
     splitter: Any
     repeats: int
     seed: int = 0
     first: int | None = None
+    same_rows: bool = False
 
     def split(self, data: Any, target: Any, groups: Any = None) -> list[Split]:
+        if self.repeats > 1 and not self.same_rows:
+            self._check_it_draws(data, target, groups)
         splits = (
             Split(repeat, fold, train, test, derive_seed(self.seed, repeat, fold))
             for repeat in range(self.repeats)
             for fold, (train, test) in enumerate(self._seeded(repeat).split(data, target, groups))
         )
         return list(islice(splits, self.first))
+
+    def _check_it_draws(self, *rows: Any) -> None:
+        # Tiny tables can draw one split twice by chance, so several draws must all agree.
+        tests = (next(iter(self._seeded(repeat).split(*rows)))[1] for repeat in range(10))
+        first = next(tests)
+        if all(np.array_equal(first, test) for test in tests):
+            raise ValueError(
+                f"{type(self.splitter).__name__} gives the same splits on every repeat. Give it "
+                "shuffle=True, or pass same_rows=True if only the models' seeds should vary."
+            )
 
     def _seeded(self, repeat: int) -> Any:
         splitter = copy(self.splitter)

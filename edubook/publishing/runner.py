@@ -36,8 +36,11 @@ def publish_chapter(chapter: Chapter, jobs: int | None = None) -> Results:
     """Run with default parameters and, on success only, replace the published run."""
     _require_checkout()
     with executed(chapter, {}, jobs) as scratch:
-        results = {scratch / name: chapter.results / name for name in FILES}
+        written = [name for name in FILES if (scratch / name).exists()]
+        results = {scratch / name: chapter.results / name for name in written}
         replace_together(results | {scratch / chapter.notebook.name: chapter.notebook})
+    for name in set(FILES) - set(written):
+        (chapter.results / name).unlink(missing_ok=True)
     return Results.read(chapter.results)
 
 

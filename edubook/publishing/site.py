@@ -40,8 +40,10 @@ def _stand_in(runs: Path, stage: Path) -> None:
         folder, results = runs / chapter.name, stage / "data" / "results" / chapter.name
         Results.read(folder)  # names a damaged file more clearly than a failed page would
         shutil.copy(folder / chapter.notebook.name, stage / "notebooks")
+        shutil.rmtree(results, ignore_errors=True)
         for name in FILES:
-            shutil.copy(folder / name, writable(results))
+            if (folder / name).exists():
+                shutil.copy(folder / name, writable(results))
 
 
 def _render(stage: Path) -> None:
