@@ -40,6 +40,7 @@ def expected_scores(truth, predicted, chances):
         "error": reference.zero_one_loss(truth, predicted),
         "hamming_loss": reference.hamming_loss(truth, predicted),
         "kappa": reference.cohen_kappa_score(truth, predicted),
+        "mcc": reference.matthews_corrcoef(truth, predicted),
         "auc": reference.roc_auc_score(members, chances),
         "auc_micro": reference.roc_auc_score(members, chances, average="micro"),
         "mae": reference.mean_absolute_error(truth, predicted),
@@ -101,3 +102,24 @@ def test_the_area_under_a_pooled_curve_is_the_micro_auc():
     curve = roc_curves(predictions)["m"]
     auc = score(predictions, ["auc_micro"])["value"].item()
     assert np.trapezoid(curve, curve.index) == pytest.approx(auc, abs=0.005)
+
+
+@pytest.mark.parametrize("classes", [(0, 1), ("fail", "pass")])
+def test_any_scorer_or_function_is_a_metric(classes):
+    truth, chance = np.array([0, 1, 1, 0, 1]), np.array([0.2, 0.7, 0.4, 0.6, 0.9])
+    named, said = np.array(classes), (chance > 0.5).astype(int)
+    chances = {f"p_{classes[0]}": 1 - chance, f"p_{classes[1]}": chance}
+    rows = pd.DataFrame({"model": "m", "truth": named[truth], "predicted": named[said]} | chances)
+
+    def misses(truth, predicted):
+        return (truth != predicted).sum()
+
+    metrics = ["average_precision", "neg_log_loss", reference.roc_auc_score, misses]
+    assert score(rows, metrics, ["model"]).set_index("metric")["value"].to_dict() == pytest.approx(
+        {
+            "average_precision": reference.average_precision_score(truth, chance),
+            "neg_log_loss": -reference.log_loss(truth, chance),
+            "roc_auc_score": 5 / 6,
+            "misses": 2,
+        }
+    )

@@ -66,9 +66,7 @@ def test_a_sample_is_balanced_and_starts_as_a_shorter_one_does(most):
 
 
 def test_impossible_readings_are_left_out():
-    sample = choose_readings(
-        PAPER.choices, 99, lambda smote, bins, **_: smote != "none" or bins > 5
-    )
+    sample = choose_readings(PAPER.choices, 99, lambda **r: r["smote"] != "none" or r["bins"] > 5)
     assert len(sample) == 80
 
 

@@ -1,6 +1,7 @@
 """scikit-learn's scorers and plain metric functions, applied to predictions already made."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from inspect import signature
 from typing import Any
 
@@ -34,12 +35,20 @@ def as_scorer(metric: str | Callable[..., float]) -> Callable[[Any], float]:
     A function whose second argument is `y_score`, `y_prob` or `y_proba` is given probabilities.
     """
     if isinstance(metric, str):
-        scorer = get_scorer(metric)
-    elif "estimator" in (arguments := list(signature(metric).parameters)):
-        scorer = metric
-    else:
-        wants_chances = _WANTS_CHANCES & set(arguments)
-        scorer = make_scorer(
-            metric, response_method="predict_proba" if wants_chances else "predict"
-        )
-    return lambda outcome: scorer(_Replay(outcome), outcome.truth[:, None], outcome.truth)
+        return lambda outcome: _apply(get_scorer(metric), _numbered(outcome))
+    arguments = set(signature(metric).parameters)
+    method = "predict_proba" if _WANTS_CHANCES & arguments else "predict"
+    scorer = metric if "estimator" in arguments else make_scorer(metric, response_method=method)
+    return lambda outcome: _apply(scorer, outcome)
+
+
+def _apply(scorer: Callable[..., float], outcome: Any) -> float:
+    return scorer(_Replay(outcome), outcome.truth[:, None], outcome.truth)
+
+
+def _numbered(outcome: Any) -> Any:
+    """Named scorers take class 1 as the positive one, so classes in words become numbers."""
+    if outcome.classes.dtype.kind in "biuf":
+        return outcome
+    names = ("truth", "predicted", "classes")
+    return replace(outcome, **{n: outcome.classes.searchsorted(getattr(outcome, n)) for n in names})
