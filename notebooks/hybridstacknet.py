@@ -3,10 +3,11 @@
 #
 # A paper in *Scientific Reports* {cite}`hybridstacknet` stacks a random forest and a support vector
 # machine, and sorts 500 physical education pupils into three levels with an accuracy of
-# {glue:text}`claimed`. Its four baselines come back almost exactly, while the stack gives us
-# {glue:text}`stack` as described, and {glue:text}`no_smote` with two settings changed. But the
-# label turns out to be a formula of three of the inputs, and without them the stack scores
-# {glue:text}`corrected`, no better than guessing.
+# {glue:text}`claimed / HybridStackNet accuracy`. Its four baselines come back almost exactly, while
+# the stack gives us {glue:text}`as described / HybridStackNet / accuracy` as described, and reaches
+# the claim in {glue:text}`readings / reaching` of the {glue:text}`readings / count` readings that
+# we tried. But the label turns out to be a formula of three of the inputs, and without them the
+# stack scores {glue:text}`without the rule / HybridStackNet / accuracy`, no better than guessing.
 #
 # {glue}`headline`
 
@@ -16,42 +17,7 @@ seed = 0  # decides every split and every model's random draws
 repeats = 20  # how many times the five-fold cross-validation is repeated
 top_features = 15  # how many features the forest's ranking keeps
 
-# %% tags=["hide-input"]
-import numpy as np
-import pandas as pd
-from imblearn.pipeline import make_pipeline
-from sklearn.ensemble import GradientBoostingClassifier
-from sklearn.feature_selection import SelectFromModel
-from sklearn.model_selection import StratifiedKFold
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.neural_network import MLPClassifier
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier
-from xgboost import XGBClassifier
-
-from edubook.claims import arithmetic
-from edubook.datasets import pe
-from edubook.display.figures.classification import plot_classes, plot_confusions, plot_roc
-from edubook.display.figures.diagram import plot_diagram, plot_rule
-from edubook.display.figures.explanations import plot_dependence, plot_local_weights
-from edubook.display.figures.ranges import plot_claims, plot_ladder, plot_ranges
-from edubook.display.page import quote
-from edubook.display.tables import (
-    assumption_table,
-    score_table,
-    table,
-    verdict_counts,
-    verdict_table,
-)
-from edubook.evaluation.curves import confusion_counts, roc_curves
-from edubook.evaluation.explanations import lime_weights, partial_dependence
-from edubook.evaluation.inspectors import keep_first_folds
-from edubook.evaluation.statistics import column_ranges
-from edubook.models.baselines import LabelEncoding, yardsticks
-from edubook.models.forest import Forest
-from edubook.models.grid_search import NestedSearch, ThinSMOTE
-from edubook.models.hybridstacknet import HybridStackNet, Layout
+# %%
 from edubook.run import Run
 
 run = Run("hybridstacknet", scale=scale, seed=seed, repeats=repeats, top_features=top_features)
@@ -62,24 +28,73 @@ run.banner()
 # ## The paper's idea
 #
 # Can a teacher tell from fitness tests, attendance and grades who is doing well in physical
-# education? The paper's answer is **stacking**: train two different classifiers, and let a third
-# learn how far to trust each.
+# education? The paper's answer is **stacking**: train two different classifiers, the *base
+# learners*, and let a third, the *meta-learner*, learn how far to trust each.
 
 # %% tags=["remove-input"]
-plot_diagram(
-    [
-        ["A pupil's record: 18 columns"],
-        ["Encode, standardise, keep the top features,\nand balance the classes with SMOTE"],
-        ["Random forest\n3 probabilities", "Support vector machine\n3 probabilities"],
-        ["Logistic regression"],
-        ["Low, Average or High"],
-    ],
-    "Two base learners feed one meta-learner",
-)
+from edubook.display.figures.diagram import plot_diagram
+
+steps_in_words = [
+    ["A pupil's record: 18 columns"],
+    ["Encode, standardise, keep the top features,\nand balance the classes with SMOTE"],
+    ["Random forest\n3 probabilities", "Support vector machine\n3 probabilities"],
+    ["Logistic regression"],
+    ["Low, Average or High"],
+]
+plot_diagram(steps_in_words, "Two base learners feed one meta-learner")
 
 # %% [markdown]
-# The forest and the support vector machine (SVM) each give a probability for every class. Joined
-# into one vector $\mathbf z$, these are all that the *meta-learner*, a logistic regression, sees:
+# ## The data
+#
+# The file is a public [Kaggle dataset](../book/datasets.md). A *task* says which of its columns are
+# known, which is to be predicted, and how a model is tested. Here that is five-fold
+# cross-validation, with each class spread evenly over the folds.
+
+# %%
+from edubook.display.page import quote, show_source
+from edubook.tasks import hybridstacknet
+
+show_source(hybridstacknet.task)
+
+# %% [markdown]
+# We load it, and look at where the three classes lie in two of the columns.
+
+# %%
+from edubook.display.figures.classification import plot_classes
+
+task = hybridstacknet.task(run.simulated)
+data, target, classes = task.data, task.target, ["Low", "Average", "High"]
+attendance, overall = "Attendance_Rate", "Overall_PE_Performance_Score"
+quote(rare=(target == "High").sum(), youngest=data["Age"].min(), oldest=data["Age"].max())
+title = "Two columns already pull the classes apart"
+plot_classes(data[[attendance, overall]], target, classes, title)
+
+# %% [markdown]
+# Only {glue:text}`rare` pupils are High performers, so a test fold holds two or three of them. The
+# paper speaks of higher education, but the ages in the file run from {glue:text}`youngest` to
+# {glue:text}`oldest`.
+#
+# ## The model
+#
+# Four steps come before any classifier. Words become numbers, numbers become
+# {term}`z-scores <z-score>`, a forest ranks the features, and {term}`SMOTE` invents pupils between
+# real ones until the classes are equally large. All four learn from the rows that they are given,
+# so they must only ever be given training rows. Anything else is *data leakage*.
+
+# %%
+from edubook.models.hybridstacknet import base_learners, preprocessing
+
+show_source(preprocessing, base_learners)
+
+# %% [markdown]
+# `Forest` is scikit-learn's random forest with less bookkeeping, and `SVC` its support vector
+# machine (SVM). The paper tunes each by a grid search that is *nested*: the training rows are split
+# five ways again, so the test rows have no say in the settings. That makes the rare class thin. Of
+# its 12 pupils, an outer training fold keeps 9 or 10, and an inner one 7 or 8. SMOTE needs a pupil
+# and five neighbours, so this is just enough. With fewer, `ThinSMOTE` takes fewer neighbours.
+#
+# The forest and the SVM each give a probability for every class. Joined into one vector
+# $\mathbf z$, these are all that the meta-learner, a logistic regression, sees:
 #
 # $$
 # \mathbf z = [\,h_\text{forest}(\mathbf x),\; h_\text{SVM}(\mathbf x)\,]
@@ -90,155 +105,231 @@ plot_diagram(
 # \frac{\exp(\boldsymbol\theta_c^\top \mathbf z)}{\sum_j \exp(\boldsymbol\theta_j^\top \mathbf z)}
 # $$
 #
+# In code, `meta_features` is the first equation, and `predict_proba` the second.
+
+# %%
+from edubook.models.hybridstacknet import HybridStackNet, Layout, Stack
+
+show_source(Layout, Stack.predict_proba)
+
+# %% [markdown]
 # A forest is almost always right about the rows that it was trained on, so a meta-learner that
 # watched it there would trust it blindly. It is trained on {term}`out-of-fold` outputs instead:
 # each row's $\mathbf z$ comes from base learners that never saw that row.
-#
-# ## The data
-#
-# The file is a public [Kaggle dataset](../book/datasets.md). We leave out the row number and
-# predict `Performance`.
 
 # %%
-pupils = pe.load(simulated=run.simulated)
-data = pupils.drop(columns=["ID", "Performance"])
-target = pupils["Performance"].str.removesuffix(" Performer")
-attendance, overall = "Attendance_Rate", "Overall_PE_Performance_Score"
-motivation, order = "Motivation_Level", ["Low", "Average", "High"]
-plot_classes(
-    data[[attendance, overall]], target, order, "Two columns already pull the classes apart"
-)
-
-# %% tags=["remove-cell"]
-quote(rare=(target == "High").sum(), youngest=data["Age"].min(), oldest=data["Age"].max())
+show_source(HybridStackNet.fit, HybridStackNet.out_of_fold, HybridStackNet.fit_meta_learner)
 
 # %% [markdown]
-# Only {glue:text}`rare` pupils are High performers, so a test fold holds two or three of them. The
-# paper speaks of higher education, but the ages in the file run from {glue:text}`youngest` to
-# {glue:text}`oldest`.
-#
-# ## The model
-#
-# Four steps come before any classifier. Words become numbers, numbers become z-scores, a forest
-# ranks the features, and {term}`SMOTE` invents pupils between real ones until the classes are
-# equally large. All four learn from the rows that they are given, so they must only ever be given
-# training rows.
+# The paper sets its stack against five more models: a decision tree, nearest neighbours (KNN), two
+# kinds of boosted trees, and a small neural network (a multilayer perceptron, or MLP). Each comes
+# with its grid, which is empty if it is not tuned.
 
 # %%
-forest = Forest(n_estimators=run.sized(100, smoke=8))
-selection = SelectFromModel(forest, max_features=top_features, threshold=-np.inf)
-preprocessing = make_pipeline(LabelEncoding(), StandardScaler(), selection, ThinSMOTE())
+from sklearn.ensemble import GradientBoostingClassifier
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.tree import DecisionTreeClassifier
+from xgboost import XGBClassifier
 
-# %% [markdown]
-# The paper tunes each learner by a grid search that is *nested*: the training rows are split five
-# ways again, so the test rows have no say in the settings. That makes the rare class thin. Of its
-# 12 pupils, an outer training fold keeps 9 or 10, and an inner one 7 or 8. SMOTE needs a pupil and
-# five neighbours, so this is just enough. With fewer, `ThinSMOTE` takes fewer neighbours and the
-# search takes fewer folds.
-
-# %%
-depths = {"max_depth": [None, 5, 10]}
-bases = {
-    "Random forest": (forest, depths),
-    "SVM": (SVC(), [{"kernel": ["rbf"], "C": [1, 10]}, {"kernel": ["linear"], "C": [0.1, 1]}]),
-}
+trees = run.sized(100, smoke=8)
 rivals = {
-    "Decision tree": (DecisionTreeClassifier(), depths),
+    "Decision tree": (DecisionTreeClassifier(), {"max_depth": [None, 5, 10]}),
     "KNN": (KNeighborsClassifier(), {"n_neighbors": [3, 5, 7]}),
-    "Gradient boosting": (GradientBoostingClassifier(n_estimators=forest.n_estimators), {}),
-    "XGBoost": (XGBClassifier(n_estimators=forest.n_estimators, n_jobs=1), {}),
+    "Gradient boosting": (GradientBoostingClassifier(n_estimators=trees), {}),
+    "XGBoost": (XGBClassifier(n_estimators=trees, n_jobs=1), {}),
     "MLP": (MLPClassifier(), {}),
 }
 
 # %% [markdown]
-# One fit of `HybridStackNet` trains all of these, tunes those with a grid, and stacks the two base
-# learners. The paper's ablations are other layouts over the same learners, so they cost almost
+# One fit trains all of these on the same prepared rows, and stacks the two base learners. The
+# paper's {term}`ablations <ablation>` are other layouts over the same learners, so they cost almost
 # nothing. So does a second reading of the paper: its equation 11 hands the meta-learner two class
 # labels, where its prose speaks of probabilities.
 
 # %%
+from edubook.models.grid_search import NestedSearch
+
+steps, bases = preprocessing(top_features, trees), base_learners(trees)
 variants = {
     "Stack on hard labels": Layout(on="labels"),
     "Forest stacked alone": Layout(["Random forest"]),
     "SVM stacked alone": Layout(["SVM"]),
 }
-study = HybridStackNet(NestedSearch(preprocessing, bases | rivals), variants=variants)
+stack_and_rivals = HybridStackNet(NestedSearch(steps, bases | rivals), variants=variants)
 
 # %% [markdown]
 # ## Do the numbers come back?
 #
 # The paper reports the mean of one five-fold cross-validation. Another shuffle would give another
-# mean, so we repeat it {glue:text}`repeats` times and give the range in which one more such mean
-# would fall. A baseline that always answers the commonest class, and LightGBM with its default
-# settings, run beside it.
+# mean, so we repeat it, and give the {term}`prediction range` in which one more such mean would
+# fall. The *yardsticks* run beside it: a baseline that always answers the commonest class, and
+# {term}`LightGBM` with its default settings.
 
 # %%
-splits = run.repeated(StratifiedKFold(5, shuffle=True), repeats, quick=5, smoke=1)
-eight = ["accuracy", "f1_weighted", "auc", "precision_weighted", "recall_weighted"]
-eight += ["jaccard_weighted", "kappa", "hamming_loss"]
-models, keep = {"HybridStackNet": study} | yardsticks(), {"HybridStackNet": keep_first_folds}
-described = run.evaluate(
-    "as described", models, data, target, splits, metrics=[*eight, "auc_micro"], inspect=keep
+from edubook.evaluation.inspectors import keep_first_folds
+from edubook.models.baselines import yardsticks
+
+models = {"HybridStackNet": stack_and_rivals} | yardsticks()
+splits = run.splits_of(task, quick=5, smoke=1)
+others = ["precision_weighted", "recall_weighted", "jaccard_weighted", "kappa", "hamming_loss"]
+keep = {"HybridStackNet": keep_first_folds}  # fitted models, to open up later
+described = run.evaluate_task(
+    "as described", models, task, splits, metrics=[*others, "auc_micro"], inspect=keep
 )
-score_table(described.summary.query("metric in @eight[:3]"), "Means, over their 95% ranges")
+
+# %% [markdown]
+# The paper reports eight metrics. These are the three that it leans on, with the rest folded below.
+
+# %%
+from edubook.display.tables import score_table
+
+is_main = described.summary["metric"].isin(task.metrics)
+score_table(described.summary[is_main], "Mean scores, with the range of 95% of reruns below each")
 
 # %% tags=["remove-input"]
-score_table(described.summary.query("metric in @eight[3:]"), "The other five metrics", fold=True)
+score_table(described.summary[~is_main], "The other metrics", fold=True)
 
 # %% [markdown]
-# The paper's baselines come back well: {glue:text}`tree` for the tree, {glue:text}`forest` for the
-# forest, {glue:text}`svm` for the SVM and {glue:text}`knn` for nearest neighbours (KNN). That
-# suggests that we have the same data, and much the same preprocessing. The stack does not come
-# back. Our five-fold means range from {glue:text}`stack_low` to {glue:text}`stack_high`, and on
-# hard labels the mean is {glue:text}`hard_labels`.
+# The paper's baselines come back well. Our accuracies are
+# {glue:text}`as described / Decision tree / accuracy` for the tree,
+# {glue:text}`as described / Random forest / accuracy` for the forest,
+# {glue:text}`as described / SVM / accuracy` for the SVM and
+# {glue:text}`as described / KNN / accuracy` for KNN. That suggests that we have the same data, and
+# much the same preprocessing.
 #
-# When a replication falls short, the first suspect is the replication. So we looked for settings
-# that do reach the claim, and found one: leave out SMOTE, and let each tree try every feature at
-# every split. This is not the paper's protocol, and we found it knowing what we were looking for.
-# Yet the notes below show how closely it gives the paper's other scores too, so the claimed figures
-# are well within this model's reach.
+# The stack does not come back. Its mean is {glue:text}`as described / HybridStackNet / accuracy`,
+# and the range in which 95% of reruns would fall is
+# {glue:text}`as described / HybridStackNet / accuracy / range`.
+#
+# ### Did we read the paper wrongly?
+#
+# When a replication falls short, the first suspect is the replication. The paper leaves five things
+# open that could move its headline, and we listed the options for each before running them
+# together. Four of the five change the model.
 
 # %%
-greedy = Forest(n_estimators=forest.n_estimators, max_features=None)
-search = NestedSearch(preprocessing[:-1], bases | {"Random forest": (greedy, depths)})
-unbalanced = run.evaluate(
-    "no SMOTE", {"HybridStackNet": HybridStackNet(search)}, data, target, splits, metrics=eight
-)
-verdict_table(
-    run.verdicts(so_far=True), "The paper's headline figures", matching="^HybridStackNet:.*Abstract"
-)
+from edubook.models.hybridstacknet import with_own_smote
+
+
+def build_stack(meta_inputs, smote, features_per_split, settings):
+    learners = base_learners(trees, max_features=None if features_per_split == "all" else "sqrt")
+    strengths = (0.1, 1, 10)
+    if settings == "library defaults":
+        learners, strengths = {name: (model, {}) for name, (model, _) in learners.items()}, (1,)
+    if smote == "in each base learner":
+        learners = with_own_smote(learners)
+    own_steps = steps if smote == "on the training rows" else steps[:-1]  # the last step is SMOTE
+    return HybridStackNet(NestedSearch(own_steps, learners), Layout(on=meta_inputs), strengths)
+
 
 # %% [markdown]
+# The fifth, whether the pupil's ID is a feature, changes the table. So does SMOTE if it runs before
+# the split. That option is a {term}`leak`, because test rows then have near-copies among the
+# training rows.
+
+# %%
+from edubook.models.grid_search import ThinSMOTE
+
+
+def smote_before_the_split(rows):
+    scaled = preprocessing()[:2].fit_transform(rows)
+    return ThinSMOTE(random_state=seed).fit_resample(scaled, target)
+
+
+# %% [markdown]
+# A *reading* takes one option for each. We run every combination, and give each one five-fold
+# cross-validation, as the paper did.
+
+# %%
+from dataclasses import replace
+
+from edubook.claims.readings import Reading
+
+
+def reading(pupil_id, smote, **others):
+    rows = data.assign(ID=range(len(data))) if pupil_id == "kept" else data
+    rows, labels = smote_before_the_split(rows) if smote == "before the split" else (rows, target)
+    return Reading(build_stack(smote=smote, **others), rows, labels, replace(splits, repeats=1))
+
+
+readings = run.read_every_way(reading, most=64)
+
+# %% [markdown]
+# A *specification curve* shows them all. Each column is one reading, with its score at the top and
+# its options marked below.
+
+# %%
+from edubook.display.figures.readings import plot_readings_curve
+
+plot_readings_curve(readings, "The claim is reached by some readings, and not by the literal one")
+
+# %% tags=["remove-input"]
+from edubook.display.tables import choice_table
+
+choice_table(readings)
+
+# %% [markdown]
+# The readings score from {glue:text}`readings / worst` to {glue:text}`readings / best`. Of the
+# {glue:text}`readings / count`, {glue:text}`readings / reaching` come within 0.01 of the claim, and
+# {glue:text}`readings / reaching without a leak` of those have no leak.
+#
+# READINGS
+#
+# One cross-validation is one draw, so we repeat one reading in full: no SMOTE, and every feature
+# tried at each split. We had found it earlier, knowing what we were looking for, and it is not the
+# paper's protocol.
+
+# %%
+from edubook.display.tables import verdict_table
+
+no_smote = {"HybridStackNet": build_stack("probabilities", "nowhere", "all", "our grids")}
+run.evaluate("no SMOTE", no_smote, data, target, splits, metrics=[*task.metrics, *others])
+verdicts = run.verdicts(so_far=True)
+verdict_table(verdicts, "The paper's headline figures", matching="^HybridStackNet:.*Abstract")
+
+# %% [markdown]
+# Its accuracy is {glue:text}`no SMOTE / HybridStackNet / accuracy`, and the notes in the table show
+# how closely it gives the paper's other scores too. So the claimed figures are well within this
+# model's reach.
+#
 # ### Is the stack better than its parts?
 #
-# The models were tested on the same folds, so we can subtract their accuracies fold by fold. A
-# difference whose range crosses zero could be luck.
+# We go back to the stack as described. The models were tested on the same folds, so we can subtract
+# their accuracies fold by fold. A lead whose interval crosses zero could be luck.
 
 # %%
-others = [*bases, *rivals, *variants]
-leads = pd.DataFrame([described.compare("HybridStackNet", m, "accuracy") for m in others], others)
+import pandas as pd
+
+from edubook.display.figures.ranges import plot_ranges
+
+names = [*bases, *rivals, *variants]
+leads = [described.compare("HybridStackNet", name, "accuracy") for name in names]
+leads = pd.DataFrame(leads, names).sort_values("mean")
 title = "The stack is ahead of the SVM, KNN and MLP, and of no tree-based model"
-plot_ranges(leads.sort_values("mean"), title, "The stack's lead in accuracy", zero=True)
+plot_ranges(leads, title, "The stack's lead in accuracy", zero=True)
 
 # %% [markdown]
-# The stack is far ahead of the models that measure distances, as the paper says. But we can't tell
-# it from the forest inside it, so the {term}`ablation` shows no gain from adding the SVM or the
-# meta-learner. Gradient boosting ({glue:text}`boosting`) and XGBoost are ahead of it, untuned.
+# The stack is far ahead of the SVM, KNN and the MLP, as the paper says. But we can't tell it from
+# the forest inside it, so the ablation shows no gain from adding the SVM or the meta-learner.
+# Gradient boosting ({glue:text}`as described / Gradient boosting / accuracy`) and XGBoost
+# ({glue:text}`as described / XGBoost / accuracy`) are ahead of it, untuned.
 #
 # ### Which pupils are misjudged?
+#
+# A *confusion matrix* counts the pupils of each true class by the answer that they were given.
 
 # %%
-counts = confusion_counts(described.predictions)
-five = ["HybridStackNet", "Random forest", "Decision tree", "SVM", "KNN"]
-matrices = {model: counts.loc[model].groupby("truth").mean().loc[order, order] for model in five}
-plot_confusions(matrices, "Pupils in an average test fold: the rare class is the hard one")
+from edubook.display.figures.classification import plot_confusions
+from edubook.evaluation.curves import confusion_counts
 
-# %% tags=["remove-cell"]
-for (model, truth), rows in counts.loc[five].groupby(["model", "truth"]):
-    for answer in order:
-        run.record("confusion", model, f"{truth} called {answer}", rows[answer])
+paper_models = ["HybridStackNet", "Random forest", "Decision tree", "SVM", "KNN"]
+counts = confusion_counts(described.predictions).loc[paper_models]
+mean_counts = counts.groupby(["model", "truth"]).mean()
+matrices = {name: mean_counts.loc[name].loc[classes, classes] for name in paper_models}
 high = matrices["HybridStackNet"].loc["High"]
 quote(high_found=f"{high['High'] / high.sum():.0%}")
+plot_confusions(matrices, "Pupils in an average test fold: the rare class is the hard one")
 
 # %% [markdown]
 # The stack finds {glue:text}`high_found` of the High performers, which barely shows in its
@@ -247,42 +338,34 @@ quote(high_found=f"{high['High'] / high.sum():.0%}")
 # The paper's matrices name the rare class *Medium*. Label encoding numbers the classes
 # alphabetically (Average, High, Low), and reading those numbers as Low, Medium, High would give
 # just the matrices that it describes. We match its classes to ours by their sizes.
+#
+# A *ROC curve* looks past the answers to the probabilities. As the bar for naming a class is
+# lowered, it shows how many true members are found, and how many others are taken for members.
 
 # %%
+from edubook.display.figures.classification import plot_roc
+from edubook.evaluation.curves import roc_curves
+
 curves = roc_curves(described.predictions)
-plot_roc(curves[five], "The tree-based models separate the classes almost perfectly")
+plot_roc(curves[paper_models], "The tree-based models separate the classes almost perfectly")
 
 # %% [markdown]
+# The area under such a curve is the AUC. The stack's and the forest's curves all but coincide.
+#
 # ### What does the model respond to?
 #
 # The paper opens up one fitted model in three ways. We do the same for the first fold of every
 # repeat, to see which findings stay put. First comes the forest's own ranking of the features.
 
 # %%
+from edubook.evaluation.statistics import column_ranges
+
 fits = [kept for kept in described.inspections["HybridStackNet"] if kept]
-importances = pd.DataFrame(model.importances() for model, _ in fits)
-importances = importances.reindex(columns=data.columns).fillna(0)
+stacks = [stack for stack, _ in fits]
+importances = pd.DataFrame([stack.importances() for stack in stacks])
+importances = importances.reindex(columns=data.columns).fillna(0)  # a dropped feature gets 0
 top_ten = column_ranges(importances).nlargest(10, "mean")
 plot_ranges(top_ten, "Three features lead the ranking", "Share of the forest's importance")
-
-# %% tags=["remove-cell"]
-leading = [attendance, overall, motivation]
-flat = ["Improvement_Rate", "Speed_Agility_Score", "Health_Fitness_Knowledge_Score"]
-rest = [*flat, "Flexibility_Score", "BMI", "Endurance_Score", "Skills_Score"]
-selectors = pd.DataFrame(
-    [model.search_.steps_[-1].estimator_.feature_importances_ for model, _ in fits],
-    columns=data.columns,
-)
-for source, shares in {"Random forest": importances, "Selecting forest": selectors}.items():
-    ranks = shares.rank(axis=1, ascending=False)
-    findings = dict(shares[leading + rest]) | {
-        "top three": ranks[leading].max(axis=1) == 3,
-        "top three in order": (ranks[leading] == [1, 2, 3]).all(axis=1),
-        "attendance above a quarter": shares[attendance] > 0.25,
-        "rest of the top ten": ranks[rest].max(axis=1) == 10,
-    }
-    for name, values in findings.items():
-        run.record("importance", source, name, values)
 
 # %% [markdown]
 # These are the paper's three, though it puts attendance first. We get its order, and its shares
@@ -291,37 +374,16 @@ for source, shares in {"Random forest": importances, "Selecting forest": selecto
 # Next, **partial dependence**: give every test pupil the same value of one feature, and average
 # the predicted probabilities. We draw the paper's six features, in their own units.
 
-# %% tags=["hide-input"]
-grids = {name: np.linspace(*data[name].quantile([0.02, 0.98]), 25) for name in leading[:2] + flat}
-grids[motivation] = ["High", "Low", "Medium"]  # in the order of their codes
-dependence = {
-    name: pd.concat(
-        [partial_dependence(model, test.data, name, grids[name]) for model, test in fits],
-        keys=range(len(fits)),
-    )
-    for name in leading + flat
-}
-means = {name: curve.groupby(name).mean()[order] for name, curve in dependence.items()}
-plot_dependence(means, "The predictions move in steps with three features, and ignore the others")
+# %%
+from edubook.display.figures.explanations import plot_dependence
+from edubook.evaluation.explanations import dependence_by_fit
 
-# %% tags=["remove-cell"]
-for name in (attendance, overall):
-    z_scores = (grids[name] - data[name].mean()) / data[name].std()
-    midpoints = (z_scores[1:] + z_scores[:-1]) / 2
-    for label in ("Low", "High"):
-        steps = np.abs(np.diff(dependence[name][label].unstack()))
-        run.record("dependence", label, name, midpoints[steps.argmax(axis=1)])
-swings = pd.DataFrame(
-    {name: c.groupby(level=0).agg(np.ptp).max(axis=1) for name, c in dependence.items()}
-)
-is_flatter = swings[flat].max(axis=1) < swings[leading].min(axis=1)
-run.record("dependence", "HybridStackNet", "others are flatter", is_flatter)
-by_code = {label: dependence[motivation][label].unstack().to_numpy() for label in order}
-run.record("dependence", "Low", "peaks at the middle code", by_code["Low"].argmax(axis=1) == 1)
-run.record(
-    "dependence", "Average", "dips at the middle code", by_code["Average"].argmin(axis=1) == 1
-)
-run.record("dependence", "High", "falls over the codes", (np.diff(by_code["High"]) < 0).all(axis=1))
+motivation = "Motivation_Level"
+lesser = ["Improvement_Rate", "Speed_Agility_Score", "Health_Fitness_Knowledge_Score"]
+features = [attendance, overall, motivation, *lesser]
+dependence = {name: dependence_by_fit(fits, data[name]) for name in features}
+title = "The predictions move in steps with three features, and ignore the others"
+plot_dependence(dependence, classes, title)
 
 # %% [markdown]
 # The paper finds a peak and a V in the curves for motivation, and so do we. It takes the middle of
@@ -330,48 +392,49 @@ run.record("dependence", "High", "falls over the codes", (np.diff(by_code["High"
 #
 # Last, **LIME** explains a single prediction. It scatters made-up pupils around a real one, and
 # fits a linear model to the stack's answers. The scatter is random, so we ask with ten seeds about
-# the test pupils of whom the first model is surest. The conditions are in z-scores, and for
-# motivation the lowest of them is High.
+# the test pupil whom the first model is surest to be Low, and likewise High.
 
 # %%
-model, test = fits[0]
-rows, chances = model.search_.prepare(test.data), model.predict_proba(test.data)
-seeds = range(seed, seed + run.sized(10, smoke=1))
-weights = {}
-for label in ("Low", "High"):
-    code = list(model.classes_).index(label)
-    surest = rows[chances[:, code].argmax()]
-    weights[label] = lime_weights(model.stack_.learner, model.search_.table_, surest, code, seeds)
+from edubook.evaluation.explanations import lime_weights
 
-cases = {f"Why {label}?": column_ranges(each).head(6) for label, each in weights.items()}
-plot_local_weights(cases, "LIME's leading conditions barely move from seed to seed")
 
-# %% tags=["remove-cell"]
-prepared = [model.search_.table_.reindex(columns=[attendance, overall]) for model, _ in fits]
-for name in (attendance, overall):
-    for edge, share in {"lower": 0.25, "middle": 0.5, "upper": 0.75}.items():
-        run.record("LIME", name, edge, [rows[name].quantile(share) for rows in prepared])
-for label, each in weights.items():
-    is_leading = each.abs().rank(axis=1, ascending=False) <= 3
-    quote(**{f"lime_{label.lower()}": is_leading.any().sum()})
+def explain_surest(label):
+    stack, test = fits[0]
+    code = list(stack.classes_).index(label)
+    surest = stack.predict_proba(test.data)[:, code].argmax()
+    row, seeds = stack.search_.prepare(test.data)[surest], range(run.sized(10, smoke=1))
+    return column_ranges(lime_weights(stack.stack_.learner, stack.search_.table_, row, code, seeds))
+
 
 # %% [markdown]
-# LIME is stable here: over the ten seeds, only {glue:text}`lime_low` conditions ever take the Low
-# performer's first three places, and {glue:text}`lime_high` the High performer's. Poor attendance
-# and a poor score make the first pupil Low, in spite of high motivation. For the second,
-# flexibility is among the three. LIME explains the model, and a model that has seen so few High
-# performers picks up their accidents too.
+# LIME weighs *conditions* on the features. They are in z-scores, and for motivation the lowest
+# z-score is High.
+
+# %%
+from edubook.display.figures.explanations import plot_local_weights
+
+cases = {"Why Low?": explain_surest("Low").head(6), "Why High?": explain_surest("High").head(6)}
+plot_local_weights(cases, "LIME's leading conditions barely move from seed to seed")
+
+# %% [markdown]
+# Poor attendance and a poor score make the first pupil Low, in spite of high motivation. For the
+# second, flexibility is among the first three conditions. LIME explains the model, and a model that
+# has seen so few High performers picks up their accidents too.
 #
 # ## Do they mean what they seem to?
 #
-# Steps that sharp are not how children behave. The paper calls the label a composite of physical
-# and academic performance, so perhaps it was *computed*. A very small tree can tell us. We fit it
-# to all the rows, because we want to describe the file rather than predict.
+# Steps as sharp as those of the partial dependence are not how children behave. The paper calls the
+# label a composite of physical and academic performance, so perhaps it was *computed*. A very small
+# tree can tell us. We fit it to all the rows, because we want to describe the file rather than
+# predict.
 
 # %%
+from edubook.display.figures.diagram import plot_rule
+
 columns = pd.get_dummies(data, prefix_sep="=")
 rule = DecisionTreeClassifier(max_leaf_nodes=7, random_state=seed).fit(columns, target)
-plot_rule(rule, f"A tree with seven leaves gives {rule.score(columns, target):.0%} of the labels")
+right = (rule.predict(columns) == target).sum()
+plot_rule(rule, f"A tree with seven leaves gives {right} of the {len(target)} labels")
 
 # %% [markdown]
 # The thresholds are all but round numbers. A pupil is Low with attendance under 80, an overall
@@ -382,112 +445,111 @@ plot_rule(rule, f"A tree with seven leaves gives {rule.score(columns, target):.0
 # So we climb down a {term}`ladder`. The paper already keeps its preprocessing inside the folds, and
 # each pupil has one row, so neither of the usual leaks needs correcting. The first correction
 # removes the two marks that exist only when the term is over. The second also removes the rule's
-# other two inputs.
+# other two inputs. These two rungs take the first ten repeats.
 
 # %%
-late = [overall, "Final_Grade"]
-dropped = {"without final marks": late, "without the rule": [*late, attendance, motivation]}
-for rung, names in dropped.items():
-    kept = data.drop(columns=names)
-    selection = SelectFromModel(
-        forest, max_features=min(top_features, kept.shape[1]), threshold=-np.inf
-    )
-    steps = make_pipeline(LabelEncoding(), StandardScaler(), selection, ThinSMOTE())
-    models = {"HybridStackNet": HybridStackNet(NestedSearch(steps, bases))} | yardsticks()
-    last_rung = run.evaluate(rung, models, kept, target, splits, metrics=eight[:3])
+without_marks = data.drop(columns=[overall, "Final_Grade"])
+without_rule = without_marks.drop(columns=[attendance, motivation])
+models = {"HybridStackNet": HybridStackNet(NestedSearch(steps, bases))} | yardsticks()
+first_ten = replace(splits, repeats=min(repeats, 10))
+for rung, known in {"without final marks": without_marks, "without the rule": without_rule}.items():
+    run.evaluate(rung, models, known, target, first_ten, metrics=task.metrics)
 
 # %% tags=["remove-input"]
-plot_ladder(
-    run.summary,
-    {
-        "As described": "as described",
-        "Without the overall score and the final grade": "without final marks",
-        "Also without attendance and motivation": "without the rule",
-    },
-    ["HybridStackNet", "LightGBM", "Do nothing"],
-    "accuracy",
-    "Without the rule's inputs, nothing is left to predict from",
-    claimed=float(run.ledger.claim(run.ledger.headline).number),
-)
+from edubook.display.figures.ranges import plot_ladder
+
+rungs = {
+    "As described": "as described",
+    "Without the overall score and the final grade": "without final marks",
+    "Also without attendance and motivation": "without the rule",
+}
+title = "Without the rule's inputs, nothing is left to predict from"
+shown = ["HybridStackNet", "LightGBM", "Do nothing"]
+plot_ladder(run.summary, rungs, shown, "accuracy", title, claimed=readings.claimed)
 
 # %% [markdown]
-# Without the final marks the stack still scores {glue:text}`early`, because two of the rule's three
-# inputs remain. Without all three it scores {glue:text}`corrected` and LightGBM
-# {glue:text}`corrected_lightgbm`, where always giving the same answer scores {glue:text}`nothing`.
-# Neither finds anything in the fitness tests, last term's grade or the rest. The high scores are
-# real, but a teacher who has these three columns can work out the label with no model.
+# Without the final marks the stack still scores
+# {glue:text}`without final marks / HybridStackNet / accuracy`, because two of the rule's three
+# inputs remain. Without all three it scores
+# {glue:text}`without the rule / HybridStackNet / accuracy` and LightGBM
+# {glue:text}`without the rule / LightGBM / accuracy`, where always giving the same answer scores
+# {glue:text}`without the rule / Do nothing / accuracy`. Neither finds anything in the fitness
+# tests, last term's grade or the rest. The high scores are real, but a teacher who has these three
+# columns can work out the label with no model.
 #
 # ## Do the paper's numbers agree with each other?
 #
-# These [checks](../book/arithmetic.md) need no training, only the figures as printed.
+# These [checks](../book/arithmetic.md) need no training, only the stack's figures as printed.
 
 # %%
-printed = {name: run.ledger.printed("as described", "HybridStackNet", name) for name in eight}
-diagonal = [run.ledger.printed("confusion", "HybridStackNet", f"{c} called {c}") for c in order]
-sizes = [245, 243, 12]  # the classes of the real file
+printed = run.ledger.printed
+accuracy = printed("as described", "HybridStackNet", "accuracy")
+recall = printed("as described", "HybridStackNet", "recall_weighted")
+hamming_loss = printed("as described", "HybridStackNet", "hamming_loss")
+diagonal = [printed("confusion", "HybridStackNet", f"{name} called {name}") for name in classes]
+
+# %% [markdown]
+# The last check also needs the sizes of the real file's three classes.
+
+# %%
+from edubook.claims import arithmetic
+from edubook.display.tables import paper_table
+
 checks = [
-    arithmetic.whole_rows(printed["accuracy"], rows=500, folds=5),
-    arithmetic.hamming_agrees(printed["accuracy"], printed["hamming_loss"]),
-    arithmetic.weighted_recall_agrees(printed["recall_weighted"], printed["accuracy"]),
-    arithmetic.macro_recall_agrees(printed["recall_weighted"], diagonal, sizes, folds=5),
+    arithmetic.whole_rows(accuracy, rows=500, folds=5),
+    arithmetic.hamming_agrees(accuracy, hamming_loss),
+    arithmetic.weighted_recall_agrees(recall, accuracy),
+    arithmetic.macro_recall_agrees(recall, diagonal, [245, 243, 12], folds=5),
 ]
-table(arithmetic.as_table(checks))
+paper_table(arithmetic.as_table(checks), "The stack's printed figures, checked against each other")
 
 # %% [markdown]
 # They do. The accuracy is a whole number of mistakes, and the recall is the weighted one that the
 # text names rather than the plain mean that its equation shows. One sentence slips: it calls the
-# stack's AUC of 0.9942 the highest, beside the forest's 0.9953.
+# stack's AUC of {glue:text}`claimed / HybridStackNet AUC` the highest, beside the forest's
+# {glue:text}`claimed / Random forest AUC`.
 #
 # ## Every claim, and what we had to assume
+#
+# The paper also reads numbers and shapes off its figures, so we read the same off ours, once for
+# each repeat. Then one [rule](../book/verdicts.md) gives every claim its verdict.
 
-# %% tags=["remove-input"]
+# %%
+from edubook.claims.derived import hybridstacknet as derived
+from edubook.display.tables import verdict_counts
+
+run.record_all(derived.confusion_cells(counts))
+run.record_all(derived.importance_findings(stacks, importances))
+run.record_all(derived.dependence_findings(dependence, data))
+run.record_all(derived.lime_edges(stacks))
 verdicts = run.finish().verdicts
-verdict_counts(verdicts)
+verdict_counts(verdicts, run.ledger)
 
 # %% tags=["remove-input"]
 verdict_table(verdicts, "Every claim")
 
 # %% tags=["remove-input"]
+from edubook.display.tables import assumption_table
+
 assumption_table(run.ledger.assumptions)
 
 # %% tags=["remove-input"]
 verdict_table(verdicts.query("verdict == 'not testable'"), "What we could not test")
 
 # %% tags=["remove-cell"]
-accuracy = {model: described.mean(model, "accuracy") for model in described.summary["model"]}
-stack = described.range("HybridStackNet", "accuracy")
-quote(
-    claimed=printed["accuracy"],
-    repeats=len(fits),
-    stack=stack.mean,
-    stack_low=stack.low,
-    stack_high=stack.high,
-    hard_labels=accuracy["Stack on hard labels"],
-    forest=accuracy["Random forest"],
-    tree=accuracy["Decision tree"],
-    svm=accuracy["SVM"],
-    knn=accuracy["KNN"],
-    boosting=accuracy["Gradient boosting"],
-    lightgbm=accuracy["LightGBM"],
-    no_smote=unbalanced.mean("HybridStackNet", "accuracy"),
-    early=run.mean("without final marks", "HybridStackNet", "accuracy"),
-    corrected=last_rung.mean("HybridStackNet", "accuracy"),
-    corrected_lightgbm=last_rung.mean("LightGBM", "accuracy"),
-    nothing=last_rung.mean("Do nothing", "accuracy"),
-    headline=plot_claims(
-        verdicts,
-        {model: f"{model}: accuracy" for model in five},
-        "Accuracy as claimed, and as we found it",
-        "Accuracy, as the mean of five folds",
-    ),
-)
+from edubook.display.figures.ranges import plot_claims
+
+# The figure at the top of the page.
+claims = {name: f"{name}: accuracy" for name in paper_models}
+title = "The four baselines come back, and the stack as described falls short"
+quote(headline=plot_claims(verdicts, claims, title, "Accuracy, as the mean of five folds"))
 
 # %% [markdown]
 # ## What to take away
 #
 # - A careful protocol can't rescue a label that is computed from the inputs. Before you trust a
 #   near-perfect score, fit a tiny tree and read it.
-# - Compare an ensemble with its best member on the same folds, and look at the range of the
+# - Compare an ensemble with its best member on the same folds, and look at the interval of the
 #   difference.
 # - Label encoding is alphabetical. Check the order before you name a row or read an axis.
 #
@@ -503,6 +565,8 @@ quote(
 # ```
 
 # %%
+import numpy as np
+
 is_low = (data[attendance] < 80) | (data[overall] < 60) | (data[motivation] == "Low")
 is_high = (data[attendance] > 90) & (data[overall] > 80) & (data[motivation] == "High")
 by_hand = np.select([is_low, is_high], ["Low", "High"], "Average")
@@ -525,13 +589,15 @@ print(f"The rule misses {(by_hand != target).sum()} of {len(target)} labels.")
 # ```
 
 # %%
-trees = {
-    "With SMOTE": make_pipeline(
-        LabelEncoding(), StandardScaler(), ThinSMOTE(), DecisionTreeClassifier()
-    ),
-    "Without": make_pipeline(LabelEncoding(), DecisionTreeClassifier()),
+from imblearn.pipeline import make_pipeline
+
+encode, standardise, _, smote = preprocessing()
+one_tree = {
+    "With SMOTE": make_pipeline(encode, standardise, smote, DecisionTreeClassifier()),
+    "Without": make_pipeline(encode, standardise, DecisionTreeClassifier()),
 }
-score_table(run.evaluate("one tree", trees, data, target, splits).summary)
+compared = run.evaluate("one tree", one_tree, data, target, splits)
+score_table(compared.summary, "One tree does better without SMOTE")
 
 # %% [markdown]
 # SMOTE draws a line between two pupils of a class, and puts a new one on it. Low is an *either-or*
@@ -552,10 +618,11 @@ score_table(run.evaluate("one tree", trees, data, target, splits).summary)
 # ```
 
 # %%
-scaled = make_pipeline(LabelEncoding(), StandardScaler()).fit_transform(kept)
-rows, labels = ThinSMOTE(random_state=seed).fit_resample(scaled, target)
+rows, labels = smote_before_the_split(without_rule)
+forest, _ = bases["Random forest"]
 models = {"Random forest": forest, "Do nothing": yardsticks()["Do nothing"]}
-score_table(run.evaluate("SMOTE before the split", models, rows, labels, splits).summary)
+leaky = run.evaluate("SMOTE before the split", models, rows, labels, first_ten)
+score_table(leaky.summary, "With SMOTE before the split, a forest seems to learn from noise")
 
 # %% [markdown]
 # These columns say next to nothing about the label, yet the forest is far ahead of the baseline. A

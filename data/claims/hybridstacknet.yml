@@ -6,6 +6,7 @@ paper:
   venue: Scientific Reports
   doi: 10.1038/s41598-025-29000-7
 
+caution: The label is a formula of three of the inputs, so a high score shows little.
 headline: "HybridStackNet: accuracy"
 corrected:
   says: accuracy without the columns that the label is computed from
@@ -16,34 +17,52 @@ claims:
   - says: "HybridStackNet: {metric}"
     source: Abstract
     each:
-      metric: &eight
-        [accuracy, precision_weighted, recall_weighted, f1_weighted, auc, jaccard_weighted, kappa,
-         hamming_loss]
-    claimed: ["0.992", "0.9922", "0.992", "0.9915", "0.9942", "0.9842", "0.9846", "0.008"]
+      metric: &six [accuracy, precision_weighted, f1_weighted, auc, jaccard_weighted, kappa]
+    claimed: ["0.992", "0.9922", "0.9915", "0.9942", "0.9842", "0.9846"]
     score: as described / HybridStackNet / {metric}
-    readings:
+    readings: &other_stacks
       stacking on hard labels: as described / Stack on hard labels / {metric}
-      no SMOTE, with greedy trees: no SMOTE / HybridStackNet / {metric}
+      no SMOTE, with every feature tried at each split: no SMOTE / HybridStackNet / {metric}
+  # Weighted recall is the accuracy, and the Hamming loss is one minus it.
+  - says: "HybridStackNet: {metric}"
+    source: Abstract
+    each:
+      metric: &accuracy_again [recall_weighted, hamming_loss]
+    claimed: ["0.992", "0.008"]
+    score: as described / HybridStackNet / {metric}
+    readings: *other_stacks
+    counts_as: restatement
 
   - says: "{model}: {metric}"
     source: Model performance comparison
     each:
-      model: [Decision tree, Random forest, SVM, KNN]
-      metric: [accuracy, auc, f1_weighted, precision_weighted, kappa, hamming_loss]
+      model: &baselines [Decision tree, Random forest, SVM, KNN]
+      metric: [accuracy, auc, f1_weighted, precision_weighted, kappa]
     claimed:
-      - ["0.974", "0.9563", "0.9735", null, null, null]
-      - ["0.968", "0.9953", "0.9662", null, null, null]
-      - ["0.726", "0.8634", null, "0.7277", null, "0.274"]
-      - ["0.576", "0.7317", null, null, "0.2380", "0.424"]
+      - ["0.974", "0.9563", "0.9735", null, null]
+      - ["0.968", "0.9953", "0.9662", null, null]
+      - ["0.726", "0.8634", null, "0.7277", null]
+      - ["0.576", "0.7317", null, null, "0.2380"]
     score: as described / {model} / {metric}
+  - says: "{model}: Hamming loss"
+    source: Model performance comparison
+    each:
+      model: [SVM, KNN]
+    claimed: ["0.274", "0.424"]
+    score: as described / {model} / hamming_loss
+    counts_as: restatement
 
   - says: HybridStackNet beats {model} on {metric}
     source: Model performance comparison
-    each:
-      model: [Decision tree, Random forest, SVM, KNN]
-      metric: *eight
+    each: {model: *baselines, metric: *six}
     score: as described / HybridStackNet / {metric}
     beats: as described / {model} / {metric}
+  - says: HybridStackNet beats {model} on {metric}
+    source: Model performance comparison
+    each: {model: *baselines, metric: *accuracy_again}
+    score: as described / HybridStackNet / {metric}
+    beats: as described / {model} / {metric}
+    counts_as: restatement
 
   - says: HybridStackNet beats {model} on accuracy
     source: Abstract; Model description
@@ -81,21 +100,36 @@ claims:
     each:
       model: [HybridStackNet, Random forest, Decision tree, SVM, KNN]
       cell:
-        [Average called Average, Average called Low, High called Average, High called High,
-         Low called Average, Low called Low]
+        [Average called Average, Average called Low, High called High, Low called Average,
+         Low called Low]
     claimed:
-      - ["48.4", "0.2", "0.4", "2.0", null, "48.8"]
-      - ["46.8", "1.8", "1.0", "1.4", "0.4", "48.6"]
-      - ["47.8", null, null, "2.0", null, "47.6"]
-      - ["35.8", "12.4", null, "1.0", "13.2", "35.8"]
-      - ["32.2", "11.2", "0.6", "1.8", "22.8", "23.6"]
+      - ["48.4", null, "2.0", null, "48.8"]
+      - ["46.8", null, "1.4", null, "48.6"]
+      - ["47.8", null, "2.0", null, "47.6"]
+      - ["35.8", "12.4", "1.0", null, "35.8"]
+      - ["32.2", "11.2", "1.8", "22.8", "23.6"]
     out_of: 100
     score: confusion / {model} / {cell}
+  # Each of the cells below is its class's size, less the cells above.
+  - says: "{model}: {cell}, pupils in a fold"
+    source: Confusion matrix analysis
+    each:
+      model: [HybridStackNet, Random forest, SVM, KNN]
+      cell: [Average called Low, High called Average, Low called Average]
+    claimed:
+      - ["0.2", "0.4", null]
+      - ["1.8", "1.0", "0.4"]
+      - [null, null, "13.2"]
+      - [null, "0.6", null]
+    out_of: 100
+    score: confusion / {model} / {cell}
+    counts_as: restatement
   - says: "KNN: Low called High, pupils in a fold"
     source: Confusion matrix analysis
     claimed: "2.6"
     out_of: 100
     score: confusion / KNN / Low called High
+    counts_as: restatement
     note: >-
       The text can be read as the opposite mistake, but only this reading makes the rows add up
       to the classes' sizes.
@@ -181,6 +215,7 @@ claims:
       - ["-0.46", "0.57", "1.05"]
       - [null, "0.53", "1.50"]
     score: LIME / {feature} / {edge}
+    counts_as: data
     margin: {value: 0.1, why: "it is a bin's edge, given for scale."}
   - says: LIME's weights, from -0.0043 to +0.0047, their order, and its other conditions
     source: LIME-based local explanations

@@ -1,12 +1,15 @@
 """Ask a fitted classifier what it responds to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from lime.lime_tabular import LimeTabularExplainer
 from numpy.typing import ArrayLike
+from pandas.api.types import is_numeric_dtype
+
+from edubook.evaluation.block import HeldOut
 
 
 def partial_dependence(
@@ -21,6 +24,20 @@ def partial_dependence(
     probabilities = model.predict_proba(copies.assign(**{feature: grid.repeat(len(data))}))
     means = probabilities.reshape(len(grid), len(data), -1).mean(axis=1)
     return pd.DataFrame(means, grid, model.classes_)
+
+
+def dependence_by_fit(fits: Sequence[tuple[Any, HeldOut]], column: pd.Series) -> pd.DataFrame:
+    """((fit, value), classes): each fitted model's partial dependence, on its own test rows.
+
+    The values span all but the column's outer 2% at each end, or are its sorted categories.
+    """
+    if is_numeric_dtype(column):
+        values = np.linspace(*column.quantile([0.02, 0.98]), 25)
+    else:
+        values = np.unique(column)
+    name = str(column.name)
+    curves = [partial_dependence(model, test.data, name, values) for model, test in fits]
+    return pd.concat(dict(enumerate(curves)), names=["fit"])
 
 
 def lime_weights(
