@@ -186,6 +186,11 @@ class Run:
         """Keep a derived figure for the ledger to test: one value a repeat, or a single count."""
         self._derived[experiment, model, metric] = np.atleast_1d(np.asarray(values, dtype=float))
 
+    def record_all(self, figures: Mapping[tuple[str, str, str], ArrayLike]) -> None:
+        """`record` each of these, which are keyed by experiment, model and metric."""
+        for key, values in figures.items():
+            self.record(*key, values)
+
     @property
     def scores(self) -> pd.DataFrame:
         """The rows of `scores.csv`. A derived figure has no fold."""

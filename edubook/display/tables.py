@@ -30,6 +30,12 @@ def table(frame: pd.DataFrame, caption: str = "", *, digits: int = 3, fold: bool
     return grid([str(name) for name in frame.columns], rows, caption, fold=fold)
 
 
+@theme.stamped("")
+def paper_table(frame: pd.DataFrame, caption: str, *, digits: int = 3) -> Html:
+    """A table of a paper's own figures, which are never simulated or stand-in data."""
+    return table(frame, caption, digits=digits)
+
+
 def grid(
     headings: Sequence[str], rows: Sequence[Sequence[str]], caption: str = "", *, fold: bool = False
 ) -> Html:
