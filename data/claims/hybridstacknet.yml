@@ -159,7 +159,7 @@ claims:
   - says: Importance of {feature}
     source: Feature importance analysis
     each:
-      feature: [Overall_PE_Performance_Score, Motivation_Level]
+      feature: [Overall PE Performance Score, Motivation Level]
     claimed: ["0.20", "0.17"]
     score: importance / Random forest / {feature}
     readings:
@@ -168,7 +168,7 @@ claims:
   - says: Importance of {feature}
     source: Feature importance analysis
     each:
-      feature: [Speed_Agility_Score, Improvement_Rate, Flexibility_Score]
+      feature: [Speed Agility Score, Improvement Rate, Flexibility Score]
     claimed: "0.045"
     score: importance / Random forest / {feature}
     readings:
@@ -185,7 +185,7 @@ claims:
     source: Partial dependence analysis
     each:
       label: [Low, High]
-      feature: [Attendance_Rate, Overall_PE_Performance_Score]
+      feature: [Attendance Rate, Overall PE Performance Score]
     claimed:
       - ["-1.0", "-1.0"]
       - ["0.5", "1.0"]
@@ -209,7 +209,7 @@ claims:
   - says: LIME's {edge} quartile of {feature}, as a z-score
     source: LIME-based local explanations
     each:
-      feature: [Attendance_Rate, Overall_PE_Performance_Score]
+      feature: [Attendance Rate, Overall PE Performance Score]
       edge: [lower, middle, upper]
     claimed:
       - ["-0.46", "0.57", "1.05"]

@@ -41,13 +41,13 @@ def ranking(forest: str, shares: pd.DataFrame) -> Figures:
         "attendance above a quarter": shares[ATTENDANCE] > 0.25,
         "rest of the top ten": ranks[LEADING + REST_OF_TOP_TEN].max(axis=1) == 10,
     }
-    return {("importance", forest, name): values for name, values in findings.items()}
+    return {("importance", forest, _words(name)): values for name, values in findings.items()}
 
 
 def dependence_findings(curves: Mapping[str, pd.DataFrame], data: pd.DataFrame) -> Figures:
     """Where the curves of `dependence_by_fit` step, which are flat, and motivation's shapes."""
     findings: dict[tuple[str, str], Any] = {
-        (label, name): (_steepest(curves[name][label]) - data[name].mean()) / data[name].std()
+        (label, _words(name)): _z_scores(_steepest(curves[name][label]), data[name])
         for label in ("Low", "High")
         for name in (ATTENDANCE, SCORE)
     }
@@ -64,6 +64,10 @@ def _steepest(curve: pd.Series) -> np.ndarray:
     values = by_value.columns.to_numpy()
     midpoints = (values[1:] + values[:-1]) / 2
     return midpoints[np.abs(np.diff(by_value)).argmax(axis=1)]
+
+
+def _z_scores(values: np.ndarray, column: pd.Series) -> np.ndarray:
+    return (values - column.mean()) / column.std()
 
 
 def _swing(curves: pd.DataFrame) -> pd.Series:
@@ -83,7 +87,11 @@ def lime_edges(stacks: Sequence[Any]) -> Figures:
     """LIME cuts each feature at the quartiles of the rows that it samples from."""
     tables = [stack.search_.table_.reindex(columns=[ATTENDANCE, SCORE]) for stack in stacks]
     return {
-        ("LIME", name, edge): [rows[name].quantile(share) for rows in tables]
+        ("LIME", _words(name), edge): [rows[name].quantile(share) for rows in tables]
         for name in (ATTENDANCE, SCORE)
         for edge, share in {"lower": 0.25, "middle": 0.5, "upper": 0.75}.items()
     }
+
+
+def _words(column: str) -> str:
+    return column.replace("_", " ")
