@@ -50,7 +50,7 @@ def _likeness(run: TrainingRun, batch_size: int) -> Hashable:
 
 def _attributes(layer: nn.Module) -> Iterator[Hashable]:
     """What a layer holds besides parameters and buffers. A stack has one copy of it for all."""
-    torchs_own = type(layer).__module__.startswith("torch.")
+    torchs_own = type(layer).__module__.startswith("torch.") or isinstance(layer, nn.RNNBase)
     for name, value in vars(layer).items():
         if name not in _BOOKKEEPING and not (torchs_own and name.startswith("_")):
             yield name, _comparable(value)
