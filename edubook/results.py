@@ -1,5 +1,6 @@
 """The result files of a run: `scores.csv`, `verdicts.csv`, `run.json` and `readings.csv`."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -61,6 +62,11 @@ def without_folders(parameters: Mapping[str, Any]) -> dict[str, Any]:
         name: Path(value).name if name.endswith("_path") else value
         for name, value in parameters.items()
     }
+
+
+def checksum(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
 
 
 def write_csv(table: pd.DataFrame, file: Path) -> None:

@@ -1,6 +1,5 @@
 """`Run`: a chapter's handle on its parameters, experiments and results."""
 
-import hashlib
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -31,7 +30,7 @@ from edubook.evaluation.metrics import score
 from edubook.evaluation.splits import Repeated, Split
 from edubook.evaluation.statistics import summarise
 from edubook.provenance import provenance
-from edubook.results import SCORE_TYPES, Results, without_folders, write_csv
+from edubook.results import SCORE_TYPES, Results, checksum, without_folders, write_csv
 from edubook.tasks import Task
 
 T = TypeVar("T")
@@ -286,7 +285,7 @@ class Run:
             "parameters": without_folders(self.parameters),
             **findings,
             "caveat": self.standing.caveat,
-            "data": used_checksums() | {file.name: _checksum(file) for file in self._own_files},
+            "data": used_checksums() | {file.name: checksum(file) for file in self._own_files},
             **provenance(),
             "seconds": round(time.perf_counter() - self._started, 1),
             "fit_seconds": round(fit_seconds + self._reading_seconds, 1),
@@ -306,8 +305,3 @@ class Run:
         # Experiments with different kinds of label share a column, which Parquet needs as text.
         mixed = [name for name in ("truth", "predicted") if table[name].dtype == object]
         return table.astype(dict.fromkeys(mixed, "str"))
-
-
-def _checksum(file: Path) -> str:
-    with file.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()

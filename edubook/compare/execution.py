@@ -13,7 +13,8 @@ from edubook.chapters import Chapter
 from edubook.compare.report import render_report
 from edubook.errors import EdubookError
 from edubook.folders import writable
-from edubook.publishing.runner import executed, replace_together
+from edubook.publishing.handover import replace_together
+from edubook.publishing.runner import executed
 
 # Not `predictions.parquet`, which holds every student's true result.
 SHAREABLE = ("report.html", "checks.csv", "scores.csv", "run.json", "your_data.ipynb")

@@ -9,6 +9,7 @@ import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from papermill.translators import PythonTranslator
 
@@ -35,8 +36,14 @@ def from_source(source: Path) -> NotebookNode:
 
 
 def execute(source: Path, parameters: dict[str, Any], output: Path) -> None:
-    """Run the source through papermill. Progress and warnings go to the terminal, not the file."""
-    nbformat.write(from_source(source), output)
+    """Run the source through papermill. Progress and warnings go to the terminal, not the file.
+
+    On a user's own table, the cells tagged `tutorial` are left out.
+    """
+    notebook = from_source(source)
+    if parameters.get("data_path"):
+        notebook.cells = [c for c in notebook.cells if "tutorial" not in c.metadata.get("tags", [])]
+    nbformat.write(notebook, output)
     try:
         executed = papermill.execute_notebook(
             output,
@@ -52,6 +59,8 @@ def execute(source: Path, parameters: dict[str, Any], output: Path) -> None:
         if error.ename == EdubookError.__name__:
             raise EdubookError(error.evalue) from None
         raise
+    except DeadKernelError:
+        raise EdubookError("The run was stopped, or ran out of memory. It wrote nothing.") from None
     nbformat.write(_tidied(executed, parameters), output)
 
 

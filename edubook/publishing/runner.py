@@ -1,7 +1,8 @@
 """Run, publish and verify chapters."""
 
 import os
-import shutil
+import signal
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -16,6 +17,7 @@ from edubook.chapters import Chapter
 from edubook.errors import EdubookError
 from edubook.folders import PACKAGE, book_root, staged, writable
 from edubook.publishing import notebooks
+from edubook.publishing.handover import hand_over, replace_together
 from edubook.results import FILES, Results
 
 
@@ -28,7 +30,7 @@ def run_chapter(
         raise EdubookError(f"{folder} holds the published run. Choose another --out.")
     writable(folder)
     with executed(chapter, parameters, jobs) as scratch:
-        replace_together({file: folder / file.name for file in scratch.iterdir()})
+        hand_over(scratch, [file.name for file in scratch.iterdir()], folder)
     return Results.read(folder)
 
 
@@ -85,18 +87,24 @@ def verify_chapter(chapter: Chapter, jobs: int | None = None) -> tuple[pd.DataFr
 @contextmanager
 def executed(chapter: Chapter, parameters: dict[str, Any], jobs: int | None) -> Iterator[Path]:
     """A scratch folder that holds a finished run."""
-    with tempfile.TemporaryDirectory() as scratch:
+    with _tidying_if_stopped(), tempfile.TemporaryDirectory() as scratch:
         settings = {"EDUBOOK_OUT": scratch} | ({"EDUBOOK_JOBS": str(jobs)} if jobs else {})
         with patch.dict(os.environ, settings):
             notebooks.execute(chapter.source, parameters, Path(scratch) / chapter.notebook.name)
-        yield Path(scratch)
+        with _tidying_if_stopped():  # again, since nbclient puts the default back
+            yield Path(scratch)
 
 
-def replace_together(moves: dict[Path, Path]) -> None:
-    """Copy everything first, so that a full disk or a kill can't leave a half-written file."""
-    with ExitStack() as drafts:
-        for source, destination in moves.items():
-            shutil.copyfile(source, drafts.enter_context(staged(destination)))
+@contextmanager
+def _tidying_if_stopped() -> Iterator[None]:
+    """By default these signals skip all clean-up, and the scratch folder may name students."""
+    stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    with ExitStack() as handlers:
+        for stop in stops:
+            if signal.getsignal(stop) == signal.SIG_DFL:  # under nohup, a hangup stays ignored
+                signal.signal(stop, lambda number, _frame: sys.exit(128 + number))
+                handlers.callback(signal.signal, stop, signal.SIG_DFL)
+        yield
 
 
 def _require_checkout() -> None:

@@ -38,6 +38,8 @@ def _stand_in(runs: Path, stage: Path) -> None:
         raise EdubookError(f"{runs} holds no finished run. Make one with `edubook run CHAPTER`.")
     for chapter in rerun:
         folder, results = runs / chapter.name, stage / "data" / "results" / chapter.name
+        if (folder / "report.html").exists():  # about a user's own table, so no page of the book
+            continue
         Results.read(folder)  # names a damaged file more clearly than a failed page would
         shutil.copy(folder / chapter.notebook.name, stage / "notebooks")
         shutil.rmtree(results, ignore_errors=True)
