@@ -1,56 +1,55 @@
-"""Training speed of DeepFM and PNN: edubook beside deepctr-torch, on the same two cores.
+"""Training speed of FDPN's structures: beside their plain layers, and beside deepctr-torch.
 
-deepctr-torch is not a dependency, and it asks PyPI for its version on import. So install it beside
-edubook in an environment of its own, and run this with no network once OULAD is fetched:
+deepctr-torch is not a dependency. Without it, only the plain layers are timed. To have it:
 
     python -m venv peer && peer/bin/pip install . deepctr-torch
-    unshare -n peer/bin/python benchmarks/fdpn.py
+    peer/bin/python benchmarks/fdpn.py
 
-Both sides get the same level numbers, layer sizes, batch size, epochs and Adam, with no L2 penalty
-and no validation. The clock runs from building a model to the end of `fit`. The peer is timed as
-it comes (one process, two threads) and as edubook runs (a process on each core). Each speed is
-given by the wall clock and by processor time, which other jobs on the machine disturb far less.
+All sides get the chapter's level numbers, layer sizes and batch size, and the same epochs and Adam,
+with no L2 penalty and no validation. As in the chapter, a run trains alone on one thread. The clock
+is processor time, from building a model to the end of `fit`, and the sides take turns each round.
 """
 
 import contextlib
 import io
-from time import perf_counter, process_time
+import sys
+from functools import partial
+from importlib.util import find_spec
+from time import process_time
+from types import SimpleNamespace
 
 import numpy as np
 import torch
-from joblib import Parallel, delayed
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import train_test_split
 
-from edubook.datasets import oulad
 from edubook.models.baselines import LabelEncoding
-from edubook.models.fdpn import FDPN, STRUCTURES, bin_edges
+from edubook.models.fdpn import FDPN, STRUCTURES
+from edubook.tasks.fdpn import task
 
-CORES, EPOCHS, ROUNDS = 2, 3, 3
+EPOCHS, ROUNDS = 2, 5
 DEFAULT = FDPN()
 
 
 def load():
-    """Training and test rows of 33 OULAD columns, as level numbers."""
-    tables = oulad.load()
-    seen, result = tables.at(), tables.outcomes["final_result"]
-    data = seen.select("identifiers", "learner", "activity")
-    data["course_length"] = seen.select("course")["course_length"]
-    data["clicks_before_course"] = seen.select("before_course").sum(axis=1)
-    stayed = result != "Withdrawn"
-    columns = np.transpose(LabelEncoding().fit_transform(data[stayed]))
-    codes = np.transpose([bin_edges(x, DEFAULT.levels - 1).searchsorted(x) for x in columns])
-    return train_test_split(codes, (result[stayed] != "Fail").to_numpy(int), random_state=0)
+    """The task's first split, as level numbers."""
+    problem, coder = task(), FDPN()
+    data, target = LabelEncoding().fit_transform(problem.data), problem.target.to_numpy()
+    split = problem.splits.split(data, target)[0]
+    coder.learn_encoding(data[split.train])
+    codes = coder.encode(data).numpy()
+    return codes[split.train], target[split.train], codes[split.test], target[split.test]
 
 
-def fit_ours(structure, data, target, seed):
-    settings = {"patience": None, "validation_share": 0, "weight_decay": 0}
+def fit_ours(structure, data, target, seed, fast=True):
+    settings = {"patience": None, "validation_share": 0, "weight_decay": 0, "fast": fast}
     model = FDPN(parts=STRUCTURES[structure], epochs=EPOCHS, random_state=seed, **settings)
     model.fit(data, target)
     return lambda rows: model.predict_proba(rows)[:, 1]
 
 
 def fit_peer(structure, data, target, seed):
+    # Without this, importing the peer asks PyPI for its newest version.
+    sys.modules["deepctr_torch.utils"] = SimpleNamespace(check_version=lambda _: None)
     from deepctr_torch.inputs import SparseFeat
     from deepctr_torch.models import PNN, DeepFM
 
@@ -66,47 +65,36 @@ def fit_peer(structure, data, target, seed):
     return lambda rows: model.predict(list(rows.T)).ravel()
 
 
-def timed_fit(fit, structure, split, seed, threads):
-    """Training samples a second, and a second of processor time; then the test AUC."""
-    train, test, train_target, test_target = split
-    torch.set_num_threads(threads)
+def timed(fit, structure, split, seed):
+    """Processor seconds, and the test AUC."""
+    train, train_target, test, test_target = split
     with contextlib.redirect_stdout(io.StringIO()):
         fit(structure, train[:256], train_target[:256], seed)  # imports, and first-call set-up
-        started = np.array([perf_counter(), process_time()])
+        started = process_time()
         predict = fit(structure, train, train_target, seed)
-        seconds = [perf_counter(), process_time()] - started
-    return *(EPOCHS * len(train) / seconds), roc_auc_score(test_target, predict(test))
+        seconds = process_time() - started
+    return seconds, roc_auc_score(test_target, predict(test))
 
 
-def measure(fit, processes, structure, split):
-    """As `timed_fit`, with the first speed summed over the processes."""
-    calls = (
-        delayed(timed_fit)(fit, structure, split, seed, CORES // processes)
-        for seed in range(processes)
-    )
-    return np.mean(Parallel(processes, max_nbytes=None)(calls), axis=0) * [processes, 1, 1]
+def report(structure, rivals, split):
+    sides = {"edubook": fit_ours, **rivals}
+    rounds = [[timed(fit, structure, split, n) for fit in sides.values()] for n in range(ROUNDS)]
+    seconds, aucs = np.transpose(rounds)  # each is (sides, rounds)
+    speed = EPOCHS * len(split[0]) / np.median(seconds[0])
+    print(f"{structure}: {speed:,.0f} rows a second, AUC {aucs[0].mean():.3f}")
+    for name, leads, auc in zip(rivals, seconds[1:] / seconds[0], aucs[1:], strict=True):
+        spread = f"{np.median(leads):.1f}x ({leads.min():.1f} to {leads.max():.1f})"
+        print(f"  {spread} the speed of {name}, whose AUC is {auc.mean():.3f}")
 
 
 def main():
-    split = load()
-    contenders = {
-        "edubook, a process a core": (fit_ours, CORES),
-        "deepctr-torch, two threads": (fit_peer, 1),
-        "deepctr-torch, a process a core": (fit_peer, CORES),
-    }
+    torch.set_num_threads(1)
+    split, plain = load(), {"plain layers": partial(fit_ours, fast=False)}
+    peer = {"deepctr-torch": fit_peer} if find_spec("deepctr_torch") else {}
+    for structure in ("FM", "DNN"):
+        report(structure, plain, split)
     for structure in ("DeepFM", "PNN"):
-        rounds = [
-            [measure(*contender, structure, split) for contender in contenders.values()]
-            for _ in range(ROUNDS)
-        ]
-        medians = np.median(rounds, axis=0)
-        print(f"{structure}: {split[0].shape} training rows, median of {ROUNDS} rounds")
-        for name, (wall, processor, auc) in zip(contenders, medians, strict=True):
-            leads = medians[0, :2] / [wall, processor]
-            print(
-                f"  {name:32}AUC {auc:.3f} {wall:9,.0f} samples/s (edubook {leads[0]:.1f}x)"
-                f"{processor:9,.0f} a processor second ({leads[1]:.1f}x)"
-            )
+        report(structure, plain | peer, split)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The FDPN's look-ups against the paper's sums written out, and the estimator on plain tables."""
+"""FDPN's parts against the paper's sums written out, and the estimator on plain tables."""
 
 from itertools import combinations
 
@@ -8,75 +8,46 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
+from torch import nn
 
-from edubook.models.fdpn import FDPN, STRUCTURES, DeepNetwork, FactorizationMachine, bin_edges
-from edubook.models.fdpn.lookups import OneHot
-from edubook.models.networks.stacking import stack
+from edubook.models.fdpn import FDPN, STRUCTURES
+from edubook.models.fdpn.estimator import bin_edges
+from edubook.models.fdpn.network import DNN, FM, PNN, Embedding, hidden_layers
 
-RUNS, BATCH, LEVELS, SIZE = 2, 7, 4, 3
-
-
-def batch_of(fields, levels=LEVELS):
-    torch.manual_seed(fields)
-    codes = torch.randint(levels, (RUNS, BATCH, fields), dtype=torch.int16)
-    vectors = torch.randn(RUNS, fields, levels, SIZE, dtype=torch.double, requires_grad=True)
-    return codes, vectors
+CODES = torch.tensor([[0, 3, 1, 1], [2, 2, 0, 3]])
 
 
-def embed(table, codes):
-    """One (runs, batch, size) tensor for each field."""
-    runs = torch.arange(RUNS)[:, None]
-    return [table[runs, field, codes[..., field].long()] for field in range(codes.shape[2])]
+def random_embedding(size):
+    torch.manual_seed(size)
+    return Embedding(fields=4, levels=4, size=size, spread=1)
 
 
-def pair_products(embedded):
-    return [(a * b).sum(-1, keepdim=True) for a, b in combinations(embedded, 2)]
+def written_out(embedding, row):
+    """A row's vectors, and the product of each pair of them."""
+    vectors = [embedding.table[field, level] for field, level in enumerate(row)]
+    return vectors, [(a @ b)[None] for a, b in combinations(vectors, 2)]
 
 
-def assert_same_values_and_gradients(actual, expected, weights):
-    torch.testing.assert_close(actual, expected)
-    direction = torch.randn_like(expected)
-    gradients = [
-        torch.autograd.grad(side, weights, direction, materialize_grads=True)
-        for side in (actual, expected)
-    ]
-    torch.testing.assert_close(*gradients)
+def test_fm_is_a_weight_for_each_level_plus_the_sum_over_pairs():
+    embedding, fm = random_embedding(3), FM(fields=4, levels=4, outputs=2)
+    fm.weights = random_embedding(2)
+    for row, answer in zip(CODES, fm(CODES, embedding), strict=True):
+        (weights, _), (_, products) = written_out(fm.weights, row), written_out(embedding, row)
+        torch.testing.assert_close(answer, sum(weights) + sum(products))
 
 
-@pytest.mark.parametrize("fields", [1, 2, 6])
-@pytest.mark.parametrize("outputs", [1, 3])
-def test_fm_equals_first_order_terms_plus_the_sum_over_pairs(fields, outputs):
-    codes, vectors = batch_of(fields)
-    fm = stack([FactorizationMachine(fields, LEVELS, outputs)] * RUNS).double()
-    torch.nn.init.normal_(fm.weight)
-    expected = sum(embed(fm.weight, codes)) + sum(pair_products(embed(vectors, codes)))
-    actual = fm(OneHot(codes, LEVELS), vectors)
-    assert_same_values_and_gradients(actual, expected, [vectors, fm.weight])
+def test_the_dnn_reads_the_vectors_and_the_pnn_their_products_too():
+    embedding = random_embedding(3)
+    vectors, products = written_out(embedding, CODES[1])
+    dnn, pnn = (part(nn.Sequential())(CODES, embedding)[1] for part in (DNN, PNN))
+    torch.testing.assert_close(dnn, torch.cat(vectors))
+    torch.testing.assert_close(pnn, torch.cat(vectors + products))
 
 
-@pytest.mark.parametrize(("fields", "levels"), [(2, 3), (6, 4), (3, 181)])
-def test_product_layer_equals_each_pairs_inner_product(fields, levels):
-    codes, vectors = batch_of(fields, levels)
-    codes[:, 0] = levels - 1
-    expected = torch.cat(pair_products(embed(vectors, codes)), dim=-1)
-    actual = OneHot(codes, levels).inner_products(vectors).mT
-    assert_same_values_and_gradients(actual, expected, [vectors])
-
-
-@pytest.mark.parametrize("products", [False, True])
-@pytest.mark.parametrize("activation", ["relu", "tanh"])
-def test_deep_parts_equal_dense_layers_over_the_joined_vectors(products, activation):
-    codes, vectors = batch_of(5)
-    runs = [DeepNetwork(5, SIZE, 6, 2, activation, products=products) for _ in range(RUNS)]
-    part, act = stack(runs).double(), getattr(torch, activation)
-    inputs, weight = embed(vectors, codes), part.vector_weight.flatten(1, 2)
-    if products:
-        inputs += pair_products(inputs)
-        weight = torch.cat([weight, part.product_weight], dim=1)
-    first, second = act(torch.cat(inputs, dim=-1) @ weight + part.bias), part.rest[1]
-    expected = act(first @ second.weight + second.bias)
-    actual = part(OneHot(codes, LEVELS), vectors)
-    assert_same_values_and_gradients(actual, expected, [vectors, *part.parameters()])
+def test_hidden_layers_are_as_many_and_as_wide_as_asked():
+    hidden = hidden_layers(inputs=5, width=7, layers=3, activation=nn.Tanh)
+    assert [layer.weight.shape for layer in hidden[::2]] == [(7, 5), (7, 7), (7, 7)]
+    assert [type(layer) for layer in hidden[1::2]] == [nn.Tanh] * 3
 
 
 def quick(**changes):
@@ -136,7 +107,6 @@ def test_bins_are_few_and_none_is_empty(values, bins):
         ("embedding_size", -1),
         ("levels", 2),
         ("levels", 8.0),
-        ("levels", 182),
     ],
 )
 def test_a_bad_setting_is_named(name, value):
@@ -149,3 +119,10 @@ def test_a_table_too_wide_for_pairs_is_refused_with_a_way_out():
     with pytest.raises(ValueError, match="not 301"):
         quick().fit(data, target)
     assert quick(parts=("fm", "dnn"), epochs=1).fit(data, target).predict(data).shape == (20,)
+
+
+def test_a_fitted_network_prints_its_plain_layers_and_sizes():
+    printed = repr(quick(epochs=1).fit(np.eye(10), np.arange(10) % 2).network_)
+    assert "Embedding(fields=10, levels=16, size=8)" in printed
+    assert "Linear(in_features=125, out_features=16" in printed  # 80 numbers and 45 products
+    assert "Lookup" not in printed
