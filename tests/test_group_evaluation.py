@@ -5,8 +5,11 @@ import pandas as pd
 import pytest
 from scipy.stats import bootstrap
 from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from edubook.evaluation.block import HeldOut
+from edubook.evaluation.extrapolation import clipping_gains
 from edubook.evaluation.group_splits import LastPeriod, without_shared
 from edubook.evaluation.group_tests import errors_by_group, group_bootstrap, wilcoxon_holm
 from edubook.evaluation.permutation import donor_rows, group_importance, permutation_importance
@@ -86,6 +89,16 @@ def test_importance_without_groups_takes_any_loss_and_only_the_named_columns():
         probabilities, data, wrong_share, seed=0, columns=["used", "idle"]
     )
     assert rises == {"used": pytest.approx(0.5, abs=0.1), "idle": 0}
+
+
+def test_clipping_finds_the_column_and_the_group_that_lead_a_model_astray():
+    seen = pd.DataFrame({"design": [-1.0, 1.0] * 2, "idle": [-1.0, -1.0, 1.0, 1.0]})
+    fitted = make_pipeline(StandardScaler(), LinearRegression()).fit(seen, 2 * seen["design"])
+    unseen = pd.DataFrame({"design": np.where(GROUPS == "a", 19.0, 1.0), "idle": 50.0})
+    test = HeldOut(unseen, np.full(200, 2.0), GROUPS, None)
+    gains = clipping_gains(fitted, test)
+    assert gains["design"].tolist() == pytest.approx([2 * (19 - 3), 0, 0, 0])
+    assert gains["idle"].abs().max() < 1e-9
 
 
 def test_tested_people_leave_the_training_rows():

@@ -13,5 +13,7 @@ def standardised_table() -> ColumnTransformer:
     )
     categories = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
     return make_column_transformer(
-        (categories, make_column_selector(dtype_exclude="number")), remainder=numbers
+        (categories, make_column_selector(dtype_exclude="number")),
+        remainder=numbers,
+        verbose_feature_names_out=False,
     )

@@ -32,7 +32,7 @@ class Pool(torch.autograd.Function):
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
         tokens, of_cell, attention, attended, winners = ctx.saved_tensors
         of_attended, of_mean, of_largest = (part.contiguous() for part in gradient.chunk(3, dim=1))
-        cells, rows, starts = _cells_by_pair(of_cell)
+        cells, rows, starts = _cells_by_pair(of_cell, len(tokens))
         weights = attention.take(cells)
         of_tokens = embedding_bag(rows, of_attended, starts, mode="sum", per_sample_weights=weights)
         # The softmax: a higher score draws a row's average toward that token, and from itself.
@@ -51,11 +51,11 @@ def _largest(tokens: Tensor, of_cell: Tensor) -> tuple[Tensor, Tensor]:
     return largest.flatten(1), of_cell.gather(1, feature.flatten(1))
 
 
-def _cells_by_pair(of_cell: Tensor) -> list[Tensor]:
+def _cells_by_pair(of_cell: Tensor, count: int) -> list[Tensor]:
     """The cells in order of their pair, each one's row, and where each pair's cells start."""
-    pairs = of_cell.flatten().cpu().numpy()
-    counts = np.bincount(pairs)
+    pairs = of_cell.flatten().numpy()
+    counts = np.bincount(pairs, minlength=count)
     # In 16 bits or fewer, NumPy's stable sort is a radix sort.
-    cells = pairs.astype(np.min_scalar_type(len(counts))).argsort(kind="stable")
+    cells = pairs.astype(np.min_scalar_type(count)).argsort(kind="stable")
     arrays = cells, cells // of_cell.shape[1], counts.cumsum() - counts
-    return [torch.as_tensor(array, device=of_cell.device) for array in arrays]
+    return [torch.from_numpy(array) for array in arrays]
