@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from edubook.models.forest import Forest
 from edubook.models.networks.estimator import settings
-from edubook.models.rbe_ensemble.networks import AlexNet1D, GRUClassifier
+from edubook.models.rbe_ensemble.members import AlexNetClassifier, GRUClassifier
 from edubook.models.rbe_ensemble.preparation import Preparation
 from edubook.models.rbe_ensemble.selection import CorrelationFilter, RecursiveElimination
 
@@ -61,7 +61,7 @@ class RBEEnsemble(ClassifierMixin, BaseEstimator):
             LogisticRegression(solver="newton-cholesky"),
             CalibratedClassifierCV(svm, cv=CALIBRATION_FOLDS, ensemble=False),  # Platt scaling
             Forest(self.trees, random_state=seed),
-            AlexNet1D(**shared),
+            AlexNetClassifier(**shared),
             GRUClassifier(**shared),
             GRUClassifier(bidirectional=True, **shared),
         )
