@@ -1,7 +1,10 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 import torch
+from kernel_checks import check_kernel
 from scipy.optimize import minimize
 from sklearn.base import clone
 from sklearn.datasets import make_classification
@@ -9,24 +12,24 @@ from sklearn.feature_selection import RFECV
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 from torch import nn
-from torch.nn import functional
 
 from edubook.datasets import uci_student
-from edubook.models.networks.stacking import stack
+from edubook.models.kernels.row_gru import FastRowGRU
+from edubook.models.kernels.short_convolutions import FastConvolutions
 from edubook.models.rbe_ensemble import (
     CLASSICAL,
     MEMBERS,
     NETWORKS,
     PAPER_WEIGHTS,
+    GRUClassifier,
     RBEEnsemble,
     choices,
-    least_squares_weights,
     rbe_pipeline,
 )
-from edubook.models.rbe_ensemble.alexnet import ConvolutionBlock
-from edubook.models.rbe_ensemble.networks import GRU
+from edubook.models.rbe_ensemble.network import AlexNet, RowGRU
 from edubook.models.rbe_ensemble.preparation import Preparation
 from edubook.models.rbe_ensemble.selection import CorrelationFilter, RecursiveElimination
+from edubook.models.rbe_ensemble.weighting import least_squares_weights
 
 SMALL = {"trees": 5, "epochs": 3}
 
@@ -36,62 +39,37 @@ def table(columns, seed, rows=100):
     return data, (data[:, -1] > 0).astype(int)
 
 
-def torch_gru(ours, directions):
-    gru = nn.GRU(1, 5, batch_first=True, bidirectional=directions == 2).double()
-    recurrent, inputs = ours.recurrent[0].detach(), ours.inputs[0].detach()
-    weights = {}
-    for side, suffix in enumerate(["_l0", "_l0_reverse"][:directions]):
-        weights[f"weight_hh{suffix}"] = recurrent[side, :, :-1]
-        weights[f"bias_hh{suffix}"] = recurrent[side, :, -1]
-        weights[f"weight_ih{suffix}"] = inputs[side, :, 1:]
-        weights[f"bias_ih{suffix}"] = inputs[side, :, 0]
-    gru.load_state_dict(weights)
-    return gru
+@pytest.mark.parametrize("bidirectional", [False, True])
+@pytest.mark.parametrize("columns", [1, 7])
+def test_the_gru_kernel_matches_pytorch(columns, bidirectional):
+    check_kernel(partial(RowGRU, 5, bidirectional), FastRowGRU, partial(torch.randn, 6, columns))
 
 
-@pytest.mark.parametrize("directions", [1, 2])
-def test_grus_of_different_lengths_match_pytorch_with_their_gradients(directions):
-    torch.manual_seed(0)
-    lengths = [7, 3, 3, 1]
-    singles = [GRU(length, 8, 5, directions).double() for length in lengths]
-    together = stack(singles)
-    x, pull = torch.randn(4, 6, 8).double(), torch.randn(4, 6, 5 * directions).double()
-    states = together(x)
-    states.backward(pull)
-    for run, length in enumerate(lengths):
-        gru = torch_gru(singles[run], directions)
-        expected = gru(x[run, :, :length, None])[1].transpose(0, 1).flatten(1)
-        expected.backward(pull[run])
-        torch.testing.assert_close(states[run], expected)
-        for side, weights in enumerate(gru.all_weights):
-            w_ih, w_hh, b_ih, b_hh = (weight.grad for weight in weights)
-            found = together.recurrent.grad[run, side], together.inputs.grad[run, side]
-            wanted = torch.column_stack([w_hh, b_hh]), torch.column_stack([b_ih, w_ih])
-            torch.testing.assert_close(found, wanted)
+def convolutions(change=None):
+    layers = AlexNet(8, 2, width=5).convolutions
+    if change:
+        position, make = change
+        layers[position] = make()
+    return layers
 
 
-def test_a_gru_stack_out_of_order_is_refused():
-    with pytest.raises(ValueError, match="longest first"):
-        stack([GRU(2, 4, 3, 1), GRU(4, 4, 3, 1)])(torch.zeros(2, 1, 4))
-
-
-@pytest.mark.parametrize("pooled", [False, True])
-@pytest.mark.parametrize("channels, length", [(1, 8), (4, 2)])
-def test_the_convolution_matches_pytorch_with_its_gradients(channels, length, pooled):
-    torch.manual_seed(0)
-    block = stack([ConvolutionBlock(channels, 3, pooled).double() for _ in range(2)])
-    nn.init.normal_(block.weight)
-    x = torch.randn(2, channels, length, 5).double().requires_grad_()
-    expected = []
-    for own, weight in zip(x, block.weight, strict=True):
-        kernel = weight[:, :-1].unflatten(1, (3, channels)).mT
-        filtered = functional.conv1d(own.permute(2, 0, 1), kernel, weight[:, -1], padding=1).relu()
-        expected.append(functional.max_pool1d(filtered, 1 + pooled).permute(1, 2, 0))
-    found, expected = block(x), torch.stack(expected)
-    torch.testing.assert_close(found, expected)
-    pull = torch.randn_like(found)
-    gradients = (torch.autograd.grad(y, [x, block.weight], pull) for y in (found, expected))
-    torch.testing.assert_close(*gradients)
+@pytest.mark.parametrize(
+    ("steps", "change"),
+    [
+        (8, None),
+        (24, None),
+        (8, (2, nn.Identity)),
+        (11, None),  # pooling leaves a step over
+        (8, (1, nn.Tanh)),
+        (8, (2, partial(nn.AvgPool1d, 2))),
+        (8, (2, partial(nn.MaxPool1d, 2, stride=1))),
+        (8, (6, partial(nn.Conv1d, 5, 5, 5, padding=2))),
+        (8, (6, partial(nn.Conv1d, 5, 5, 3, padding=1, padding_mode="circular"))),
+    ],
+)
+def test_the_convolution_kernel_matches_pytorch_even_if_a_layer_was_changed(steps, change):
+    rows = partial(torch.randn, 6, 1, steps, requires_grad=True)
+    check_kernel(partial(convolutions, change), FastConvolutions, rows)
 
 
 def fit_together(tables):
@@ -102,9 +80,27 @@ def fit_together(tables):
 
 def test_a_stacked_run_matches_the_same_run_alone_whatever_its_width():
     tables = [table(columns, seed) for seed, columns in enumerate([2, 11, 1, 5])]
-    for model, (data, target) in zip(fit_together(tables), tables, strict=True):
+    together = fit_together(tables)
+    assert [together[0].members_[name].stack_size_ for name in NETWORKS] == [3, 4, 4]
+    for model, (data, target) in zip(together, tables, strict=True):
         alone = clone(model).fit(data, target)
         np.testing.assert_allclose(model.votes(data), alone.votes(data), atol=1e-4)
+        bigru = model.members_["BiGRU"]
+        plain = clone(bigru).set_params(fast=False).fit(data, target)
+        np.testing.assert_allclose(bigru.predict_proba(data), plain.predict_proba(data), atol=1e-4)
+
+
+def test_another_network_in_the_grus_place_sees_the_table_as_it_is():
+    model = GRUClassifier(network=nn.Linear, epochs=1, random_state=0).fit(*table(3, 0))
+    assert model.network_.in_features == 3 and not model.diverged_
+
+
+def test_width_sets_the_size_of_every_network():
+    members = RBEEnsemble(width=6, **SMALL).fit(*table(3, 0)).members_
+    assert members["AlexNet"].network_.convolutions[3].out_channels == 6
+    assert [members[name].network_.dense.in_features for name in ("GRU", "BiGRU")] == [6, 12]
+    with pytest.raises(ValueError, match=r"width .* not 0"):
+        RBEEnsemble(width=0, **SMALL).fit(*table(3, 0))
 
 
 def test_no_run_sees_another_runs_rows():

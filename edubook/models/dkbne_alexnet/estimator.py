@@ -50,7 +50,7 @@ class _Branch(NetworkEstimator):
     dropout: float = 0.1
 
     @property
-    def kernels(self) -> Kernels:  # type: ignore[override]
+    def kernels(self) -> Kernels:
         return {TokenBranch: tokens.FastTokenBranch}  # looked up late: it imports this package
 
 

@@ -53,7 +53,7 @@ class FDPN(NetworkClassifier):
     allow_nan: ClassVar[bool] = True
 
     @property
-    def kernels(self) -> Kernels:  # type: ignore[override]
+    def kernels(self) -> Kernels:
         # Read late, since the kernels import this package for their plain layers.
         return {FM: lookups.LookupFM, DNN: lookups.LookupDNN, PNN: lookups.LookupPNN}
 

@@ -18,8 +18,9 @@ from torch import Tensor, nn
 
 from edubook.models.networks import losses
 from edubook.models.networks.randomness import seeded
+from edubook.models.networks.requirements import check_alike, check_answer, check_maker
 from edubook.models.networks.runs import TrainingRun, inner_split
-from edubook.models.networks.schedule import Schedule
+from edubook.models.networks.schedule import Schedule, check_counts
 from edubook.models.networks.swapping import Kernels, swapped
 from edubook.models.networks.training import infer, train
 
@@ -63,10 +64,14 @@ class NetworkEstimator(BaseEstimator, ABC):
     device: str = "cpu"
     random_state: int | None = None
 
-    kernels: ClassVar[Kernels] = {}  # plain layers, and their fast stand-ins
     adam_eps: ClassVar[float] = 1e-8
     may_keep_start: ClassVar[bool] = False  # whether the untrained weights compete in validation
     allow_nan: ClassVar[bool] = False  # whether `encode` deals with missing values
+
+    @property
+    def kernels(self) -> Kernels:
+        """Plain layers, and their fast stand-ins. A class attribute will do as well."""
+        return {}
 
     def build_network(self, data: Matrix, outputs: int) -> nn.Module:
         """A new network for the training rows `data`. Torch's generator is already seeded."""
@@ -100,7 +105,7 @@ class NetworkEstimator(BaseEstimator, ABC):
     ) -> None:
         """Fit clones that differ only in `random_state`, each on its own rows, side by side."""
         schedule = estimators[0]._schedule()
-        _check_alike(estimators)
+        check_alike(estimators)
         rows = zip(estimators, datas, targets, groups, strict=True)
         runs = [each._start_run(X, y, own, _seed(each.random_state)) for each, X, y, own in rows]
         train(runs, schedule)
@@ -123,12 +128,8 @@ class NetworkEstimator(BaseEstimator, ABC):
         )
 
     def _check_settings(self) -> None:
-        makes_modules = callable(self.network) and not isinstance(self.network, nn.Module)
-        if self.network is not None and not makes_modules:
-            raise ValueError(
-                "network must be a function or a class that makes a new module for each fit, "
-                f"such as `lambda inputs, outputs: ...`, not a {type(self.network).__name__}."
-            )
+        check_counts(stack_size=self.stack_size)
+        check_maker(self.network)
         if not 0 <= self.validation_share < 1:
             raise ValueError(f"validation_share must be in [0, 1), not {self.validation_share}.")
         if self.patience is not None and self.validation_share == 0:
@@ -136,7 +137,9 @@ class NetworkEstimator(BaseEstimator, ABC):
 
     def _validate(self, X: ArrayLike, **options: object) -> Any:
         finite = "allow-nan" if self.allow_nan else True
-        return validate_data(self, X, dtype=np.float32, ensure_all_finite=finite, **options)
+        return validate_data(
+            self, X, dtype=np.float32, order="C", ensure_all_finite=finite, **options
+        )
 
     def _start_run(
         self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None, seed: int
@@ -151,7 +154,7 @@ class NetworkEstimator(BaseEstimator, ABC):
         self.learn_encoding(data)
         with seeded(weights_seed):
             network, inputs = self._new_network(data, outputs), self.encode(data)
-            _check_answer(network, inputs, outputs)
+            check_answer(network, inputs, outputs)
         return TrainingRun(network, inputs, target, *rows, generator, training_seed)
 
     def _new_network(self, data: Matrix, outputs: int) -> nn.Module:
@@ -233,21 +236,3 @@ def _seed(random_state: Any) -> int:
     if isinstance(random_state, Integral):
         return int(random_state)
     return int(check_random_state(random_state).randint(2**31))
-
-
-def _check_answer(network: nn.Module, inputs: Tensor, outputs: int) -> None:
-    """Try two rows, which also gives lazy layers their sizes."""
-    with torch.no_grad():
-        answer = network.eval()(inputs[:2])
-    found = tuple(answer.shape) if isinstance(answer, Tensor) else f"a {type(answer).__name__}"
-    if found != (2, outputs):
-        raise ValueError(f"For 2 rows the network must give (2, {outputs}) numbers, not {found}.")
-
-
-def _check_alike(estimators: Sequence[NetworkEstimator]) -> None:
-    first = estimators[0].get_params(deep=False)
-    for other in estimators[1:]:
-        for name, value in first.items():
-            own = getattr(other, name)
-            if name != "random_state" and repr(own) != repr(value):
-                raise ValueError(f"Runs of one stack must share {name}: {own!r} is not {value!r}.")

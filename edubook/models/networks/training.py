@@ -114,7 +114,7 @@ class _Training:
 
     def _step(self, rows: Tensor, real: Tensor) -> Tensor:
         outputs = self.stack(self._inputs_at(rows))
-        losses = self.schedule.measures["loss"](outputs, self.target.take(rows))
+        losses = self.schedule.measures["loss"](outputs, self.target[rows])
         losses.backward(real / real.sum(1, keepdim=True))  # each run's mean over its own batch
         self.adam.step()
         self.adam.zero_grad()
@@ -130,7 +130,7 @@ class _Training:
 
     def _score(self, part: str, outputs: Tensor, rows: Tensor, real: Tensor) -> Scores:
         """Each measure's mean over a run's real rows."""
-        target, counts = self.target.take(rows), real.sum(1)
+        target, counts = self.target[rows], real.sum(1)
         return {
             f"{part}_{name}": (measure(outputs, target).where(real, 0).sum(1) / counts).tolist()
             for name, measure in self.schedule.measures.items()

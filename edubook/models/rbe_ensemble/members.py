@@ -1,18 +1,16 @@
 """The RBE ensemble's three networks as classifiers, with the settings that train them."""
 
-from typing import ClassVar
-
 import torch
 from numpy.typing import ArrayLike
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from edubook.models.kernels.row_gru import FastRowGRU, fill_rows
-from edubook.models.kernels.short_convolutions import FastConvolutions
+from edubook.models.kernels import row_gru, short_convolutions
 from edubook.models.networks.estimator import Matrix, NetworkClassifier, settings
 from edubook.models.networks.initial_weights import start_like_keras
 from edubook.models.networks.runs import TrainingRun
 from edubook.models.networks.schedule import check_counts
+from edubook.models.networks.swapping import Kernels
 from edubook.models.rbe_ensemble.network import AlexNet, Convolutions, GRUNetwork, RowGRU
 
 
@@ -23,7 +21,7 @@ class _Member(NetworkClassifier):
     batch_size: int = 32
     patience: int | None = 10
     validation_share: float = 0.2
-    stack_size: int = 25
+    stack_size: int = 50
 
     def _check_settings(self) -> None:
         super()._check_settings()
@@ -37,7 +35,9 @@ class AlexNetClassifier(_Member):
     dropout: float = 0.5
     learning_rate: float = 0.003
 
-    kernels: ClassVar = {Convolutions: FastConvolutions}
+    @property
+    def kernels(self) -> Kernels:
+        return {Convolutions: short_convolutions.FastConvolutions}
 
     def encode(self, data: Matrix) -> Tensor:
         """Zeros fill the row up to a multiple of 8, as three poolings halve it three times."""
@@ -55,7 +55,9 @@ class GRUClassifier(_Member):
     bidirectional: bool = False
     learning_rate: float = 0.01
 
-    kernels: ClassVar = {RowGRU: FastRowGRU}
+    @property
+    def kernels(self) -> Kernels:
+        return {RowGRU: row_gru.FastRowGRU}
 
     def build_network(self, data: Matrix, outputs: int) -> nn.Module:
         return GRUNetwork(outputs, self.width, self.bidirectional)
@@ -67,5 +69,5 @@ class GRUClassifier(_Member):
         run = super()._start_run(X, y, groups, seed)
         unchanged = type(run.network) is GRUNetwork and type(run.network.gru) is RowGRU
         if unchanged and self.fast and self.device == "cpu":
-            run.inputs = fill_rows(run.inputs)
+            run.inputs = row_gru.fill_rows(run.inputs)
         return run

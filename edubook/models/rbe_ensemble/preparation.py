@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from pandas.api.types import is_numeric_dtype
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 SYNONYMS = {"female": "f", "male": "m"}  # the paper's own example
@@ -55,9 +55,14 @@ class Preparation(TransformerMixin, BaseEstimator):
         return np.array(names, dtype=object)
 
     def _columns(self, X: ArrayLike, reset: bool) -> list[pd.Series]:
-        table = pd.DataFrame(validate_data(self, X, reset=reset, skip_check_array=True))
-        if len(table) < 1 + reset:
-            raise ValueError(f"The table needs at least {1 + reset} rows, but has {len(table)}.")
+        # A DataFrame's columns keep their own types, so only its shape is checked.
+        stand_in = np.empty(X.shape, dtype=bool) if isinstance(X, pd.DataFrame) else X
+        kind = object if isinstance(X, list) else None
+        cells = check_array(
+            stand_in, dtype=kind, ensure_all_finite=False, ensure_min_samples=1 + reset
+        )
+        validate_data(self, X, reset=reset, skip_check_array=True)
+        table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(cells)
         return [column for _, column in table.infer_objects().items()]
 
     def _learn(self, column: pd.Series) -> None:
