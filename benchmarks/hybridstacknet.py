@@ -1,85 +1,80 @@
-"""HybridStackNet's nested search beside scikit-learn's own grid search and stacking.
+"""HybridStackNet's nested search beside scikit-learn's own forest, grid search and stacking.
 
-    python benchmarks/hybridstacknet.py
+    python -m benchmarks.hybridstacknet
 
 Both sides tune the chapter's forest and SVM on the same grids and inner folds, and then stack them.
-They take turns on each of five folds of the real data, on one thread, by processor time. The peer
+They take turns on each of the task's first five folds, on one thread, by processor time. The peer
 has its pipeline cache on, so it too fits the preprocessing only once an inner fold.
 """
 
 import tempfile
-from time import process_time
+from dataclasses import replace
+from statistics import mean
 
-import numpy as np
-from imblearn.pipeline import make_pipeline
+from imblearn.pipeline import Pipeline
 from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import RandomForestClassifier, StackingClassifier
-from sklearn.feature_selection import SelectFromModel
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, StratifiedKFold
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
+from sklearn.model_selection import GridSearchCV, ParameterGrid, StratifiedKFold
 from threadpoolctl import threadpool_limits
 
-from edubook.datasets import pe
-from edubook.models.baselines import LabelEncoding
-from edubook.models.forest import Forest
-from edubook.models.grid_search import NestedSearch, ThinSMOTE
-from edubook.models.hybridstacknet import HybridStackNet
+from benchmarks.timing import alternate, report
+from edubook.models.grid_search import NestedSearch
+from edubook.models.hybridstacknet import HybridStackNet, base_learners, preprocessing
+from edubook.tasks import hybridstacknet
 
-FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
-DEPTHS = [{"max_depth": [None, 5, 10]}]
-KERNELS = [{"kernel": ["rbf"], "C": [1, 10]}, {"kernel": ["linear"], "C": [0.1, 1]}]
-
-
-def steps(forest):
-    selection = SelectFromModel(forest, max_features=15, threshold=-np.inf)
-    return [LabelEncoding(), StandardScaler(), selection, ThinSMOTE(random_state=0)]
+SEARCH = {"scoring": "f1_weighted", "cv": StratifiedKFold(5, shuffle=True, random_state=0)}
+FOREST = RandomForestClassifier(random_state=0)
 
 
 def fit_ours(data, target):
-    learners = {"Random forest": (Forest(), DEPTHS), "SVM": (SVC(), KERNELS)}
-    search = NestedSearch(make_pipeline(*steps(Forest())), learners, random_state=0)
+    search = NestedSearch(preprocessing(), base_learners(), random_state=0)
     return HybridStackNet(search).fit(data, target)
 
 
+def after_preprocessing(learner, cache=None):
+    steps = preprocessing().set_params(selectfrommodel__estimator=FOREST, thinsmote__random_state=0)
+    return Pipeline([*steps.steps, ("learner", learner)], memory=cache)
+
+
+def tuned(learner, grid, data, target, cache):
+    candidates = [clone(learner).set_params(**settings) for settings in ParameterGrid(grid)]
+    pipeline = after_preprocessing(learner, cache)
+    search = GridSearchCV(pipeline, {"learner": candidates}, refit=False, **SEARCH)
+    return search.fit(data, target).best_params_["learner"]
+
+
 def fit_peer(data, target):
-    forest, options = (
-        RandomForestClassifier(random_state=0),
-        {"scoring": "f1_weighted", "cv": FOLDS},
-    )
-
-    def tuned(learner, grids, cache):
-        pipeline = make_pipeline(*steps(forest), learner, memory=cache)
-        name = pipeline.steps[-1][0]
-        grids = [{f"{name}__{key}": values for key, values in grid.items()} for grid in grids]
-        search = GridSearchCV(pipeline, grids, refit=False, **options).fit(data, target)
-        return clone(pipeline).set_params(**search.best_params_)[-1]
-
+    (_, depths), (svm, kernels) = base_learners().values()
     with tempfile.TemporaryDirectory() as cache:
-        svm = CalibratedClassifierCV(tuned(SVC(), KERNELS, cache), ensemble=False)
-        bases = [("forest", tuned(forest, DEPTHS, cache)), ("svm", svm)]
-    meta = GridSearchCV(LogisticRegression(max_iter=1000), {"C": [0.1, 1, 10]}, **options)
-    return make_pipeline(*steps(forest), StackingClassifier(bases, meta, cv=FOLDS)).fit(
-        data, target
-    )
+        forest = tuned(FOREST, depths, data, target, cache)
+        svm = CalibratedClassifierCV(tuned(svm, kernels, data, target, cache), ensemble=False)
+    meta = GridSearchCV(LogisticRegression(max_iter=1000), {"C": [0.1, 1, 10]}, **SEARCH)
+    stack = StackingClassifier([("forest", forest), ("svm", svm)], meta, cv=SEARCH["cv"])
+    return after_preprocessing(stack).fit(data, target)
 
 
 def main():
-    pupils = pe.load()
-    data, target = pupils.drop(columns=["ID", pe.TARGET]), pupils[pe.TARGET].to_numpy()
-    sides = {"edubook": fit_ours, "scikit-learn": fit_peer}
-    seconds, right = dict.fromkeys(sides, 0.0), dict.fromkeys(sides, 0)
-    for train, test in FOLDS.split(data, target):
-        for name, fit in sides.items():
-            started = process_time()
-            model = fit(data.iloc[train], target[train])
-            seconds[name] += process_time() - started
-            right[name] += (model.predict(data.iloc[test]) == target[test]).sum()
-    for name in sides:
-        print(f"{name:13} {seconds[name]:5.1f} s, accuracy {right[name] / len(target):.3f}")
-    print(f"edubook is {seconds['scikit-learn'] / seconds['edubook']:.1f} times as fast")
+    task = hybridstacknet.task()
+    data, target = task.data, task.target.to_numpy()
+    splits = replace(task.splits, repeats=1).split(data, target)
+    ours, peers = [], []
+
+    def fit_next_fold(fit, fitted):
+        train = splits[len(fitted)].train
+        fitted.append(fit(data.iloc[train], target[train]))
+
+    sides = {
+        "ours": lambda: fit_next_fold(fit_ours, ours),
+        "peer": lambda: fit_next_fold(fit_peer, peers),
+    }
+    seconds = alternate(sides, rounds=len(splits))
+    report("HybridStackNet", seconds["ours"], seconds["peer"], "scikit-learn")
+    for name, fitted in {"ours": ours, "scikit-learn's": peers}.items():
+        tests = zip(fitted, (split.test for split in splits), strict=True)
+        accuracy = mean(model.score(data.iloc[test], target[test]) for model, test in tests)
+        print(f"  accuracy, {name}: {accuracy:.3f}")
 
 
 if __name__ == "__main__":

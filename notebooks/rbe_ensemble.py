@@ -1,13 +1,14 @@
 # %% [markdown]
-# # The RBE ensemble: a lead too small to measure
+# # The RBE ensemble: on our stand-in, a lead too small to measure
 #
 # Gonzales and colleagues {cite}`rbe_ensemble` average three classical models and three networks to
 # predict which Peruvian pupils will pass, and report that the average beats all six, significantly.
 # On other pupils it does have the best mean accuracy of the seven, but only just:
-# {glue:text}`ensemble`, against {glue:text}`logistic` for logistic regression alone. That lead is
+# {glue:text}`75/25 / Ensemble / accuracy`, against
+# {glue:text}`75/25 / Logistic regression / accuracy` for logistic regression alone. That lead is
 # far inside the noise, and the only one of our three tests that favours the ensemble, which may not
-# be the paper's, also finds a difference between two equally good models {glue:text}`alarm_runs` of
-# the time.
+# be the paper's, also finds a difference between two equally good models
+# {glue:text}`alarms_over_runs` of the time.
 #
 # ```{important}
 # We don't have the paper's transcripts, so this chapter runs its whole method on
@@ -22,44 +23,20 @@
 scale = "paper"  # paper, quick or smoke
 seed = 0  # decides every split and every model's random draws
 repeats = 500  # random splits in each of the three scenarios
+width = 16  # AlexNet's filters in a layer, and a GRU's units
+epochs = 50  # the most passes that a network makes over its training rows
 device = "cpu"  # where the networks train
 course = "por"  # the stand-in's course: por (Portuguese) or mat (mathematics)
 data_path = ""  # your own transcripts, one row a pupil, as CSV, xlsx or Parquet
 target_column = "G3"  # the final result: a mark out of 20, 0 and 1, or Pass and Fail
 
-# %% tags=["hide-input"]
-from functools import partial
-from itertools import combinations
-
-import numpy as np
-import pandas as pd
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedShuffleSplit
-from sklearn.pipeline import make_pipeline
-from sklearn.tree import DecisionTreeClassifier
-
-from edubook.claims import arithmetic
-from edubook.datasets import transcripts, uci_student
-from edubook.datasets.table import require_columns
-from edubook.display import theme
-from edubook.display.figures.diagram import plot_diagram
-from edubook.display.figures.ranges import plot_ladder, plot_ranges
-from edubook.display.figures.rbe_ensemble import plot_p_values, plot_scenarios, plot_shares
-from edubook.display.page import quote
-from edubook.display.tables import assumption_table, score_table, table, verdict_table
-from edubook.evaluation import diebold_mariano as dm
-from edubook.evaluation.metrics import metric_label
-from edubook.evaluation.statistics import corrected_t_test
-from edubook.models.baselines import yardsticks
-from edubook.models.rbe_ensemble import MEMBERS, PAPER_WEIGHTS, RBEEnsemble, choices
-from edubook.models.rbe_ensemble.preparation import Preparation
-from edubook.models.rbe_ensemble.selection import CorrelationFilter, RecursiveElimination
+# %%
 from edubook.run import Run
 
+training = {"width": width, "epochs": epochs, "device": device}
 source = {"course": course, "data_path": data_path, "target_column": target_column}
-run = Run("rbe_ensemble", scale=scale, seed=seed, repeats=repeats, device=device, **source)
-if data_path:
-    theme.use("Your data")
+run = Run("rbe_ensemble", scale=scale, seed=seed, repeats=repeats, **training, **source)
+run.require(min(width, epochs) >= 1, f"width and epochs must be 1 or more, not {width}, {epochs}.")
 run.banner()
 
 # %% [markdown]
@@ -67,68 +44,64 @@ run.banner()
 #
 # RBE is *regular basic education*, Peru's school system. The paper has the marks of 3,247 pupils
 # from 11 schools, and asks who will pass. Different kinds of model make different mistakes, it
-# reasons, so a vote among them should make fewer.
+# reasons, so an *ensemble*, a vote among them, should make fewer.
 
 # %% tags=["remove-input"]
-plot_diagram(
-    [
-        ["A pupil's marks and background"],
-        ["Fill gaps, unify spellings, standardise"],
-        ["Filter by correlation, then eliminate recursively"],
-        ["Logistic\nregression", "Linear\nSVM", "Random\nforest", "AlexNet", "GRU", "BiGRU"],
-        ["Weighted mean: pass or fail"],
-    ],
-    "Six models vote on the selected features",
-)
+from edubook.display.figures.diagram import plot_diagram
+
+steps_in_words = [
+    ["A pupil's marks and background"],
+    ["Fill gaps, unify spellings, standardise"],
+    ["Filter by correlation, then eliminate recursively"],
+    ["Logistic\nregression", "Linear\nSVM", "Random\nforest", "AlexNet", "GRU", "BiGRU"],
+    ["Weighted mean: pass or fail"],
+]
+plot_diagram(steps_in_words, "Six models vote on the selected features")
 
 # %% [markdown]
-# Each member $m$ gives a probability of passing, and the ensemble takes their weighted mean:
-#
-# $$
-# \hat p(\mathbf x) = \sum_{m=1}^{6} w_m\, \hat p_m(\mathbf x), \qquad \sum_m w_m = 1
-# $$
-#
-# The three networks were made for other kinds of data, so each reads a pupil's row as a short
-# sequence, one column a step. AlexNet slides five layers of small filters along it, and ends in
-# three dense layers. A **gated recurrent unit** (GRU) carries a state $\mathbf h$ from step to
-# step, and a learnt gate $\mathbf z$ decides how much of it to keep and how much to replace with a
-# candidate $\mathbf n$:
-#
-# $$
-# \mathbf h_t = \mathbf z_t \odot \mathbf h_{t-1} + (1 - \mathbf z_t) \odot \mathbf n_t
-# $$
-#
-# The BiGRU is two of these, one of which reads the row backwards.
+# Three of its members are classical: logistic regression, a linear support vector machine (SVM) and
+# a random forest. The other three are networks, which we build below.
 #
 # ## The data
 #
 # Our [stand-in](../book/datasets.md) has the pupils of two secondary schools, with their
 # background, their number of past `failures`, and three marks out of 20: `G1` and `G2` for the
-# first two periods, and the final `G3`. As in the paper, 11 is a pass.
+# first two periods, and the final `G3`. As in the paper, 11 is a pass. A *task* says what is known,
+# what is to be predicted, and how a model is tested.
 
 # %%
+from edubook.display.page import quote, show_source
+from edubook.tasks import rbe_ensemble
+
+show_source(rbe_ensemble.task, rbe_ensemble.pass_or_fail)
+
+# %% [markdown]
+# The parameters can put other pupils in the stand-in's place.
+
+# %%
+from edubook.datasets import transcripts, uci_student
+from edubook.display import theme
+
 if data_path:
+    theme.use("Your data")
     pupils = transcripts.load(data_path, target_column)
 else:
     pupils = uci_student.load(course, simulated=run.simulated)
-require_columns(pupils, [target_column])
-data = pupils.drop(columns=target_column)
-target = transcripts.passed(pupils[target_column])
+task = rbe_ensemble.pass_or_fail(pupils, target_column)
+data, target = task.data, task.target
 
-# %% tags=["hide-input"]
-numbers = data.select_dtypes("number")
+# %% [markdown]
+# How much does the strongest single column already tell us?
+
+# %%
+from edubook.display.figures.rbe_ensemble import plot_pass_rates
+
+numbers = data.loc[:, data.nunique() > 1].select_dtypes("number")
 run.require(not numbers.empty, "The table needs a column of numbers, such as an earlier mark.")
-strongest = numbers.loc[:, numbers.nunique() > 1].corrwith(target).abs().idxmax()
-bands = pd.cut(data[strongest].round(), [-np.inf, 8, 9, 10, 11, 12, np.inf])
-bands = bands.cat.rename_categories(["8 or less", "9", "10", "11", "12", "13 or more"])
-rates = target.groupby(bands).agg(["mean", "size"]).query("size >= 5")
-rates.index = [f"{strongest} of {band} ({size} pupils)" for band, size in rates["size"].items()]
-plot_shares(rates["mean"], "Only pupils near the pass mark are in doubt", "Share who pass")
-
-# %% tags=["remove-cell"]
-marks = [name for name in ("G1", "G2") if name in data]
+strongest = numbers.corrwith(target).abs().idxmax()
+mark = data[strongest].rename(uci_student.in_words(strongest))
 quote(pupils=len(data), pass_share=f"{target.mean():.0%}")
-quote(marks_r=data.reindex(columns=["G1", "G2"]).corr().iloc[0, 1])
+plot_pass_rates(mark, target, "Only pupils near the pass mark are in doubt")
 
 # %% [markdown]
 # Of the {glue:text}`pupils` pupils, {glue:text}`pass_share` pass. The second period's mark all but
@@ -136,54 +109,141 @@ quote(marks_r=data.reindex(columns=["G1", "G2"]).corr().iloc[0, 1])
 #
 # ## The model
 #
+# ### The pipeline
+#
 # `Preparation` fills gaps with the mean or the mode, joins spellings such as *Female* and *F*, and
 # turns every column into {term}`z-scores <z-score>`. Selection then has two stages. A filter drops
 # the columns that barely correlate with passing, or that repeat a stronger column. **Recursive
 # elimination** fits a logistic regression, drops its weakest column and starts again, and keeps as
-# many columns as cross-validate best.
+# many columns as cross-validate best. Every step learns from the training rows alone, so there is
+# no *data leakage*.
 
 # %%
-selection = [CorrelationFilter(weak=0.1, redundant=0.85), RecursiveElimination(folds=5)]
-ensemble = RBEEnsemble(
-    weights=PAPER_WEIGHTS,
-    trees=run.sized(100, smoke=5),
-    epochs=run.sized(50, smoke=2),
-    device=device,
-    report_parts=True,
-)
-method = {"Ensemble": make_pipeline(Preparation(), *selection, ensemble)}
+from edubook.models.rbe_ensemble import MEMBERS, PAPER_WEIGHTS, RBEEnsemble, rbe_pipeline
+
+show_source(rbe_pipeline, RBEEnsemble.members)
 
 # %% [markdown]
-# Every step learns from the training rows alone. With `report_parts`, one fit also scores the six
-# members and two other ways to weight them. The text that we had gives no network sizes, so ours
-# are small, and are listed with the other assumptions at the end.
+# Each member $m$ gives a probability of passing, and the ensemble takes their weighted mean:
 #
+# $$
+# \hat p(\mathbf x) = \sum_{m=1}^{6} w_m\, \hat p_m(\mathbf x), \qquad \sum_m w_m = 1
+# $$
+
+# %%
+show_source(RBEEnsemble.votes, RBEEnsemble.predict_proba)
+
+# %% [markdown]
+# The paper prints its six weights, and we use them.
+
+# %%
+import pandas as pd
+
+from edubook.display.tables import paper_table
+
+paper_weights = pd.DataFrame({"Member": MEMBERS, "Weight": PAPER_WEIGHTS})
+paper_table(paper_weights, "The paper's own weights", digits=4)
+
+# %% [markdown]
+# ### The networks
+#
+# The three networks were made for other kinds of data, so each reads a pupil's row as a short
+# sequence, one column a step. The text that we had gives no sizes, so ours are small.
+#
+# **AlexNet** was made for photographs. A *convolution* slides filters along the row, and each
+# filter looks at three neighbouring steps. *Pooling* keeps the larger of each two steps. Three
+# dense layers then turn what is left into an answer.
+#
+# $$
+# \mathbf a_t = \operatorname{ReLU}\left(\mathbf b + \mathbf W_{-1}\,\mathbf x_{t-1}
+# + \mathbf W_0\,\mathbf x_t + \mathbf W_1\,\mathbf x_{t+1}\right)
+# $$
+
+# %%
+from edubook.models.rbe_ensemble.network import AlexNet, GRUNetwork, RowGRU
+
+show_source(AlexNet)
+
+# %% [markdown]
+# `Convolutions` is `nn.Sequential` under another name. Zeros pad a row to a multiple of 8, so that
+# it can be halved three times. Printed, the network for a row of up to 8 columns shows its sizes.
+
+# %%
+AlexNet(columns=8, outputs=2, width=width)
+
+# %% [markdown]
+# A **gated recurrent unit** (GRU) was made for text. It carries a state $\mathbf h$ from step to
+# step, and a learnt gate $\mathbf z$ decides how much of it to keep, and how much to replace with a
+# candidate $\mathbf n$. The gate and the candidate are both computed from the old state and the
+# step's column.
+#
+# $$
+# \mathbf h_t = \mathbf z_t \odot \mathbf h_{t-1} + (1 - \mathbf z_t) \odot \mathbf n_t
+# $$
+
+# %%
+show_source(RowGRU, GRUNetwork)
+
+# %% [markdown]
+# The **BiGRU** is two of these, one of which reads the row backwards. So its last layer has twice
+# as many inputs.
+
+# %%
+GRUNetwork(outputs=2, width=width, bidirectional=True)
+
+# %% [markdown]
+# That is the whole method. With `report_parts`, one fit also scores the six members, and two other
+# ways to weight them.
+
+# %%
+training["epochs"] = run.sized(epochs, smoke=1 + epochs // 50)
+pipeline = rbe_pipeline(**training, trees=run.sized(100, smoke=5), report_parts=True)
+prepare, filter_columns, eliminate, ensemble = pipeline
+
+# %% [markdown]
 # ## Do the numbers come back?
 #
 # The text that we had lacks the paper's tables, so it gives no scores to match. It does make claims
 # of order, trend and significance, from three scenarios: train on 50%, 75% or 90% of the pupils,
-# test on the rest, and repeat with {glue:text}`repeats` random splits.
+# test on the rest, and repeat with {glue:text}`75/25 / Ensemble / accuracy / repeats` random
+# splits, or *runs*. The middle one is our task. There the *yardsticks* run too: a baseline that
+# calls everyone a pass, and {term}`LightGBM` with its default settings.
 
 # %%
-metrics = ["accuracy", "sensitivity", "specificity", "precision", "f1", "auc"]
-metrics += ["brier", "error", "brier_labels"]
-evaluate = partial(run.evaluate, target=target, metrics=metrics, inspect={"Ensemble": choices})
+from edubook.models.baselines import yardsticks
+from edubook.models.rbe_ensemble import choices
+
+models = {"Ensemble": pipeline} | yardsticks()
+splits = run.splits_of(task, quick=25, smoke=3)
+metrics = ["accuracy", "sensitivity", "specificity", "precision", "f1", "auc", "brier", "error"]
+scoring = {"metrics": [*metrics, "brier_labels"], "inspect": {"Ensemble": choices}}
+middle = run.evaluate_task("75/25", models, task, splits, **scoring)
+
+# %% [markdown]
+# The other two scenarios change only the share of pupils who are tested.
+
+# %%
+from dataclasses import replace
+
+from sklearn.model_selection import StratifiedShuffleSplit
 
 
-def resplits(test_share, runs):
-    return run.repeated(StratifiedShuffleSplit(1, test_size=test_share), runs, quick=25, smoke=3)
+def resplit(name, test_share):
+    own_splits = replace(splits, splitter=StratifiedShuffleSplit(1, test_size=test_share))
+    return run.evaluate(name, {"Ensemble": pipeline}, data, target, own_splits, **scoring)
 
 
-scenarios = {
-    name: evaluate(name, method, data, splits=resplits(test_share, repeats))
-    for name, test_share in {"50/50": 0.5, "75/25": 0.25, "90/10": 0.1}.items()
-}
+scenarios = {"50/50": resplit("50/50", 0.5), "75/25": middle, "90/10": resplit("90/10", 0.1)}
 
-# %% tags=["hide-input"]
-seven, middle = [*MEMBERS, "Ensemble"], scenarios["75/25"]
-plot_scenarios(
-    run.summary, list(scenarios), seven, metrics[:8], "The seven models score much alike"
-)
+# %% [markdown]
+# Like the paper, we draw a bar for each model in each scenario.
+
+# %%
+from edubook.display.figures.rbe_ensemble import plot_scenarios
+
+paper_models = [*MEMBERS, "Ensemble"]
+title = "The seven models score much alike"
+plot_scenarios(run.summary, list(scenarios), paper_models, metrics, title)
 
 # %% [markdown]
 # Sensitivity is the share of passing pupils who are called a pass, and specificity the share of
@@ -191,27 +251,31 @@ plot_scenarios(
 # lower is better. The paper's equation puts hard labels in their place, which makes it the error
 # rate over again.
 
-# %% tags=["hide-input"]
-main = ["accuracy", "auc", "brier"]
-score_table(middle.summary.query("metric in @main"), "75/25: means, over one run's 95% range")
+# %%
+from edubook.display.tables import score_table, table
+
+is_main = middle.summary["metric"].isin(task.metrics)
+score_table(middle.summary[is_main], "Mean scores at 75/25, with the range of 95% of runs below")
 
 # %% tags=["remove-input"]
-everything = pd.concat(each.summary for each in scenarios.values())
+from edubook.evaluation.metrics import metric_label
+
+everything = pd.concat(scenario.summary for scenario in scenarios.values())
+everything = everything[everything["model"].isin(paper_models)]
 everything["score"] = everything["model"] + ": " + everything["metric"].map(metric_label)
 score_table(everything, "Every score in every scenario", rows="score", columns="experiment")
 
 # %% [markdown]
 # The paper's order shows in the means. In all three scenarios the ensemble is ahead of every member
 # on accuracy, AUC and the Brier score. Its accuracy also rises with the training rows, from
-# {glue:text}`half` to {glue:text}`ensemble` to {glue:text}`most`, as every member's does. Its F1
-# rises too, and its Brier score falls.
+# {glue:text}`50/50 / Ensemble / accuracy` to {glue:text}`75/25 / Ensemble / accuracy` to
+# {glue:text}`90/10 / Ensemble / accuracy`, as every member's does.
 #
 # It does not lead on every metric, though. The SVM has the best sensitivity, and AlexNet the best
 # specificity and precision: each trades one kind of mistake for the other, and an average lands
 # between them. The networks as a group are level with the classical models, though ours are small
-# and give up a fifth of their rows to early stopping. The SVM ({glue:text}`svm` at 75/25) is just
-# behind logistic regression ({glue:text}`logistic`). Above all, the ranges dwarf the gaps. Which
-# pupils land in the test set matters far more than which model is asked.
+# and give up a fifth of their rows to {term}`early stopping`. Above all, the ranges dwarf the gaps.
+# Which pupils land in the test set matters far more than which model is asked.
 #
 # ### Is the ensemble best, and significantly?
 #
@@ -227,51 +291,57 @@ score_table(everything, "Every score in every scenario", rows="score", columns="
 # {term}`corrected resampled t-test`, which allows for the runs sharing their pupils.
 
 # %%
-errors = dm.squared_errors(middle.predictions)
-matrices = dm.p_value_matrices(errors, seven, middle.test_to_train)
-ways = [dm.ONE_RUN, dm.OVER_RUNS, dm.CORRECTED]
-plot_p_values({way: matrices[way] for way in ways}, "The same errors, and three sets of p-values")
+from edubook.display.figures.rbe_ensemble import plot_p_values
+from edubook.evaluation import diebold_mariano as dm
 
-# %% tags=["remove-input"]
-p_values = {}
-for name, scenario in scenarios.items():
-    for kind, column in {"probabilities": "p_1", "labels": "predicted"}.items():
-        own = dm.squared_errors(scenario.predictions, column)
-        gaps = np.array([own["Ensemble"] - own[member] for member in MEMBERS])
-        for cases, gap in {"on one run's": gaps, "over runs'": gaps.mean(axis=2)}.items():
-            wins = (dm.diebold_mariano(gap) < 0.05) & (gap.mean(axis=-1) < 0)
-            run.record(name, "Ensemble", f"significant {cases} {kind}", wins.all(axis=0))
-    own = dm.p_value_matrices(
-        dm.squared_errors(scenario.predictions), seven, scenario.test_to_train
-    )
-    for first, second in combinations(reversed(seven), 2):
-        p_values[f"{name}: {first} and {second}"] = [own[way].loc[first, second] for way in ways]
-table(pd.DataFrame(p_values, ways).T.rename_axis("Pair"), "The p-values of all three scenarios")
+tests = [dm.ONE_RUN, dm.OVER_RUNS, dm.CORRECTED]
+p_values = {name: dm.pairwise_p_values(each, paper_models) for name, each in scenarios.items()}
+plot_p_values(p_values["75/25"][tests], "The same errors at 75/25, and three sets of p-values")
 
 # %% [markdown]
-# The top panel shows each pair's median p-value over the runs. On one run's {glue:text}`tested`
-# pupils the models can't be told apart, and the ensemble is significantly better than all six
-# members in {glue:text}`all_six` of the runs. Treat the runs as the cases, as the middle panel
-# does, and the paper's finding appears: the ensemble's probabilities beat every member's in every
-# scenario, though its hard labels do so only at 50/50. The corrected test, on the very same
-# numbers, finds no difference between any two models here.
+# The top panel shows each pair's median p-value over the runs. On one run's pupils the models can't
+# be told apart, and the ensemble is significantly better than all six members in
+# {glue:text}`75/25 / Ensemble / significant on one run's probabilities / count` of the runs. Treat
+# the runs as the cases, as the middle panel does, and the paper's finding appears: the ensemble's
+# probabilities beat every member's. The corrected test, on the very same numbers, separates none of
+# these pairs.
+#
+# The other two scenarios add more pairs, and among many tests a few come out small by chance.
+# {term}`Holm's correction` allows for that.
+
+# %%
+from statsmodels.stats.multitest import multipletests
+
+every_pair = pd.concat(p_values, names=["Scenario"])[tests]
+corrected = every_pair[dm.CORRECTED]
+after_holm = multipletests(corrected, method="holm")[1]
+quote(pairs=len(corrected), small=(corrected < 0.05).sum())
+quote(smallest=corrected.min(), smallest_after_holm=after_holm.min())
+table(every_pair.sort_values(dm.CORRECTED), "Every p-value, in order of the corrected test's")
+
+# %% [markdown]
+# Of the {glue:text}`pairs` pairs, the corrected test puts {glue:text}`small` below 0.05. Its
+# smallest p-value is {glue:text}`smallest`, which Holm's correction raises to
+# {glue:text}`smallest_after_holm`.
 #
 # Which answer should we believe? We can test the tests. Simulate a school in which two marks bear
 # equally on passing, and give each mark to one of two straight-line models. Neither is better, so a
 # sound test should find a difference in 5% of such schools.
 
 # %%
+from edubook.display.figures.rbe_ensemble import plot_false_alarms
+
 schools = run.sized(1000, smoke=20)
 alarms = dm.false_alarms(schools, pupils=649, runs=500, test_share=0.25, seed=seed).mean()
-title = "In simulated schools, counting the runs as evidence finds differences that aren't there"
-plot_shares(alarms, title, "Share of schools with p < 0.05; the dashes mark 5%", mark=0.05)
+quote(alarms_over_runs=f"{alarms[dm.OVER_RUNS]:.0%}")
+plot_false_alarms(alarms, "Counting the runs as evidence finds differences that aren't there")
 
 # %% [markdown]
-# The test over runs raises a false alarm in {glue:text}`alarm_runs` of the schools, and pooling
-# every run's pupils is little better, at {glue:text}`alarm_pooled`. In any one school, one mark
-# happens to fit a little better than the other. Every resplit holds the same pupils and repeats
-# that accident, and these two tests count each repeat as new evidence. The test on one run
-# ({glue:text}`alarm_one`) and the corrected test ({glue:text}`alarm_corrected`) stay near 5%.
+# The test over runs raises a false alarm in {glue:text}`alarms_over_runs` of the schools, and
+# pooling every run's pupils is little better. In any one school, one mark happens to fit a little
+# better than the other. Every resplit holds the same pupils and repeats that accident, and these
+# two tests count each repeat as new evidence. The test on one run and the corrected test stay near
+# 5%.
 #
 # This says nothing against the paper's own p-values, since we don't know how its test was applied.
 # It does say which of our three panels to ignore.
@@ -282,87 +352,115 @@ plot_shares(alarms, title, "Share of schools with p < 0.05; the dashes mark 5%",
 # mixture with the lowest Brier score on a held-out fifth of the training rows.
 
 # %%
-chosen = pd.DataFrame(middle.inspections["Ensemble"])
+chosen = pd.DataFrame(middle.inspections["Ensemble"])  # what each run's pipeline chose
 learnt = pd.DataFrame(chosen["weights"].tolist(), columns=MEMBERS)
-weights = {"The paper's": PAPER_WEIGHTS, "Learnt, on average": learnt.mean()}
-weights["Share of runs at zero"] = (learnt == 0).mean()
-table(pd.DataFrame(weights).rename_axis("Member"), "The members' weights", digits=2)
+weights = pd.DataFrame({"Mean weight": learnt.mean(), "Share of runs at 0": (learnt == 0).mean()})
+table(weights.rename_axis("Member"), "The weights that were learnt at 75/25", digits=2)
 
 # %% [markdown]
 # Learnt weights swing from run to run, and usually leave several members out. They lean toward the
 # networks, partly because the same held-out rows chose the networks' stopping points. None of this
-# helps: accuracy is {glue:text}`learnt` with learnt weights, {glue:text}`equal` with equal ones and
-# {glue:text}`ensemble` with the paper's. When members agree this closely, equal weights are hard to
-# beat.
+# helps: accuracy is {glue:text}`75/25 / Learnt weights / accuracy` with learnt weights,
+# {glue:text}`75/25 / Equal weights / accuracy` with equal ones and
+# {glue:text}`75/25 / Ensemble / accuracy` with the paper's. When members agree this closely, equal
+# weights are hard to beat.
 #
-# ### Which features are kept, and does selection lose anything?
+# ### Which features are kept?
+#
+# Each run selects its own columns, so we can count how often each is kept.
 
 # %%
-kept = chosen["kept"].explode().value_counts() / len(chosen)
+from edubook.display.figures.rbe_ensemble import plot_shares
+
+kept = chosen["kept"].explode().value_counts().rename(uci_student.in_words) / len(chosen)
+counts = chosen["kept"].str.len()
+quote(0, encoded=len(chosen["by correlation"][0]), different=chosen["kept"].map(tuple).nunique())
+quote(0, median=counts.median(), fewest=counts.min(), most=counts.max())
 plot_shares(kept.head(8), "Only a mark and past failures are kept reliably", "Share of runs kept")
 
-# %% tags=["remove-cell"]
-for ranking in ("by elimination", "by correlation"):
-    orders = chosen[ranking]
-    after = [next((name for name in order if name not in marks), "") for order in orders]
-    run.record("importance", ranking, "a mark comes first", orders.str[0].isin(marks))
-    run.record("importance", ranking, "failures come next", np.equal(after, "failures"))
-counts = chosen["kept"].str.len()
-quote(
-    0,
-    encoded=len(chosen["by correlation"][0]),
-    filtered=chosen["by elimination"].str.len().median(),
-    kept_median=counts.median(),
-    kept_least=counts.min(),
-    kept_most=counts.max(),
-)
-has_second = np.array(["G2" in order for order in chosen["by elimination"]])
-accuracy = middle.by_split("accuracy")["Ensemble"]
-quote(
-    kept_sets=chosen["kept"].map(tuple).nunique(),
-    second_dropped=f"{1 - has_second.mean():.0%}",
-    without_second=accuracy[~has_second].mean(),
-    with_second=accuracy[has_second].mean(),
-)
-
 # %% [markdown]
-# Of {glue:text}`encoded` encoded columns, the filter typically leaves {glue:text}`filtered` and
-# elimination {glue:text}`kept_median`. That count runs from {glue:text}`kept_least` to
-# {glue:text}`kept_most`, and the runs pick {glue:text}`kept_sets` different sets, so one list of
-# selected features is a single draw among many.
+# Of {glue:text}`encoded` encoded columns, a run keeps from {glue:text}`fewest` to
+# {glue:text}`most`, with a median of {glue:text}`median`. The runs pick {glue:text}`different`
+# different sets, so one list of selected features is a single draw among many.
 #
 # The paper's leading factors, early marks and failed courses, lead here too. A mark is the last
-# column standing in every run. Among the other columns, `failures` comes first in
-# {glue:text}`failures_by_elimination` of the runs by elimination, and in
-# {glue:text}`failures_by_correlation` by plain correlation.
+# column standing in {glue:text}`importance / by elimination / a mark comes first / percent` of the
+# runs. Among the other columns, past failures come first in
+# {glue:text}`importance / by elimination / failures come next / percent` of the runs by
+# elimination, and in {glue:text}`importance / by correlation / failures come next / percent` by
+# plain correlation.
 #
-# The two marks correlate at {glue:text}`marks_r`, just over the filter's limit, so it nearly always
-# drops one. In {glue:text}`second_dropped` of the runs it drops `G2`, the more recent. The
-# ensemble's accuracy in those runs is {glue:text}`without_second`, against {glue:text}`with_second`
-# in the others.
-#
-# To see what selection costs, we train on every column for the first {glue:text}`rung_runs` splits
-# of 75/25.
+# The first period's mark is missing from the figure. The two marks correlate just over the filter's
+# limit of 0.85, so it nearly always drops one. Sometimes it drops the better one.
 
 # %%
-splits = resplits(0.25, min(repeats, 50))
-unselected = {"Ensemble": make_pipeline(Preparation(), ensemble)}
-full = evaluate("all features", unselected, data, splits=splits, inspect=None)
-reduced = evaluate("selected features", method | yardsticks(), data, splits=splits)
-
-# %% tags=["hide-input"]
-gains = (reduced.by_split("accuracy") - full.by_split("accuracy"))[seven]
-gains = pd.DataFrame([corrected_t_test(gains[model], full.test_to_train) for model in seven], seven)
-run.record("selection", "Ensemble", "no significant loss", not gains.loc["Ensemble", "high"] < 0)
-plot_ranges(
-    gains, "Selection moves accuracy a little, both ways", "Selected minus all features", zero=True
-)
+has_second = chosen["by elimination"].map(lambda columns: "G2" in columns).to_numpy()
+accuracy = middle.by_split("accuracy")["Ensemble"]
+quote(second_dropped=f"{1 - has_second.mean():.0%}")
+quote(without_second=accuracy[~has_second].mean(), with_second=accuracy[has_second].mean())
 
 # %% [markdown]
-# As the paper says, the ensemble loses nothing measurable: {glue:text}`selected` with the selected
-# features, and {glue:text}`full` with all of them. We don't see the small gain that it reports. The
-# linear models and AlexNet do a little better with fewer columns, and the forest and the GRUs a
-# little worse.
+# In {glue:text}`second_dropped` of the runs the second period's mark goes. The ensemble's accuracy
+# in those runs is {glue:text}`without_second`, against {glue:text}`with_second` in the others.
+#
+# ### Would the paper's 12 columns change anything?
+#
+# The paper's models read 12 columns, and ours a median of {glue:text}`median`. So short a row may
+# be unfair to networks that were made for sequences. We train again on the 12 columns that
+# elimination keeps longest, and on every column, for the first
+# {glue:text}`12 features / Ensemble / accuracy / repeats` splits of 75/25.
+
+# %%
+from sklearn.base import clone
+from sklearn.pipeline import make_pipeline
+
+keep_twelve = clone(eliminate).set_params(keep=12)
+twelve = {"Ensemble": make_pipeline(prepare, filter_columns, keep_twelve, ensemble)}
+unselected = {"Ensemble": make_pipeline(prepare, ensemble)}
+first_fifty = replace(splits, repeats=min(repeats, 50))
+
+
+def on_fifty(name, own_models, known=data):
+    own_metrics = ["accuracy", "specificity", "f1", "auc"]
+    return run.evaluate(name, own_models, known, target, first_fifty, metrics=own_metrics)
+
+
+# %% [markdown]
+# The pipeline as it was runs beside them, so that all three are scored on the same splits.
+
+# %%
+selected = on_fifty("selected features", models)
+on_twelve = on_fifty("12 features", twelve)
+on_all = on_fifty("all features", unselected)
+three = pd.concat([selected.summary, on_twelve.summary, on_all.summary])
+three = three[three["model"].isin(paper_models) & (three["metric"] == "accuracy")]
+score_table(three, "Mean accuracy, with the range of 95% of runs below", columns="experiment")
+
+# %% [markdown]
+# TWELVE
+#
+# As the paper says, selection loses the ensemble little:
+# {glue:text}`selected features / Ensemble / accuracy` with the selected features, and
+# {glue:text}`all features / Ensemble / accuracy` with all of them. We don't see the small gain that
+# it reports.
+#
+# Does the ensemble pull ahead of its members with 12 columns? We subtract their accuracies split by
+# split, and use the corrected test's interval.
+
+# %%
+from edubook.display.figures.ranges import plot_ranges
+
+
+def leads(experiment):
+    paired = [experiment.compare("Ensemble", member, "accuracy") for member in MEMBERS]
+    return pd.DataFrame(paired, MEMBERS)
+
+
+title = "With 12 columns too, every interval includes zero"
+plot_ranges(leads(on_twelve), title, "The ensemble's lead in accuracy", zero=True)
+
+# %% [markdown]
+# It does not, so the short row is not what hides its lead.
 #
 # ## Do they mean what they seem to?
 #
@@ -373,42 +471,51 @@ plot_ranges(
 
 # %%
 tables = {"with the final mark": pupils}
-if marks == ["G1", "G2"] and data.shape[1] > 2:
-    tables |= {"first mark only": data.drop(columns="G2"), "no marks": data.drop(columns=marks)}
+if {"G1", "G2"} < set(data):
+    tables["first mark only"] = data.drop(columns="G2")
+    tables["no marks"] = data.drop(columns=["G1", "G2"])
 for rung, known in tables.items():
-    evaluate(rung, method | yardsticks(), known, splits=splits)
+    on_fifty(rung, models, known)
 
 # %% tags=["remove-input"]
+from edubook.display.figures.ranges import plot_ladder
+
 rungs = {
     "With the final mark": "with the final mark",
     "Two earlier marks (primary)": "selected features",
     "The first period's mark": "first mark only",
     "No marks": "no marks",
 }
-summary = run.summary
-rungs = {label: name for label, name in rungs.items() if name in summary["experiment"].values}
-shown = ["Ensemble", "Logistic regression", "LightGBM", "Do nothing"]
-plot_ladder(summary, rungs, shown, "accuracy", "What is known matters far more than the model")
+rungs = {label: name for label, name in rungs.items() if name in [*tables, selected.name]}
+shown = ["Ensemble", "Logistic regression", "SVM", "LightGBM", "Do nothing"]
+plot_ladder(run.summary, rungs, shown, "accuracy", "What is known matters far more than the model")
 
 # %% [markdown]
 # With the final mark in hand, the models only have to find the number 11, and the ensemble scores
-# {glue:text}`final`. That is reading the answer, and no prediction. On these {glue:text}`rung_runs`
-# splits the primary reading gives {glue:text}`selected`, the first period's mark
-# {glue:text}`first`, and no marks {glue:text}`no_marks`, where calling everyone a pass gives
-# {glue:text}`nothing`.
+# {glue:text}`with the final mark / Ensemble / accuracy`. That is reading the answer, and no
+# prediction. On these {glue:text}`selected features / Ensemble / accuracy / repeats` splits the
+# primary reading gives {glue:text}`selected features / Ensemble / accuracy`, the first period's
+# mark {glue:text}`first mark only / Ensemble / accuracy`, and no marks
+# {glue:text}`no marks / Ensemble / accuracy`, where calling everyone a pass gives
+# {glue:text}`no marks / Do nothing / accuracy`. On no rung is the ensemble clearly ahead of its own
+# logistic regression or SVM.
 #
-# The last rung is what a school knows before any marks are in, or a little more: the file doesn't
-# say when absences were counted. There the ensemble catches {glue:text}`caught_no_marks` of the
-# failing pupils, against {glue:text}`caught` with both marks. On no rung is it clearly ahead of its
-# own logistic regression. LightGBM is a little ahead of it with both marks, and the SVM with none.
+# On the last rung the ensemble catches {glue:text}`no marks / Ensemble / specificity / percent` of
+# the failing pupils, against {glue:text}`selected features / Ensemble / specificity / percent` with
+# both marks. Even that rung is kinder than a school's first day. The file doesn't say when absences
+# were counted. And it has no second year to test on, so every rung trains on the final results of
+# the test pupils' classmates.
 #
 # ## Do the paper's numbers agree with each other?
 #
 # With no scores in our text, there is little [arithmetic](../book/arithmetic.md) to do.
 
 # %%
+from edubook.claims import arithmetic
+
 printed = [f"{weight:.4f}" for weight in PAPER_WEIGHTS]
-table(arithmetic.as_table([arithmetic.weights_sum_to_one(printed)]), "The paper's weights")
+check = arithmetic.weights_sum_to_one(printed)
+paper_table(arithmetic.as_table([check]), f"The paper's own weights: {', '.join(printed)}")
 
 # %% [markdown]
 # The shortfall is more than rounding can explain, and is harmless: we scale the weights to sum to
@@ -418,71 +525,89 @@ table(arithmetic.as_table([arithmetic.weights_sum_to_one(printed)]), "The paper'
 #
 # ## Every claim, and what we had to assume
 #
-# A lead counts only if its corrected 95% interval is above zero, and nearly all of these are too
-# close to call. Comparisons between scenarios are the least sharp, as their test pupils differ.
+# We record each run's tests and rankings, and then one [rule](../book/verdicts.md) gives every
+# claim its outcome on the stand-in.
 
-# %% tags=["remove-input"]
+# %%
+from edubook.claims.derived import rbe_ensemble as derived
+
+run.record_all(derived.significance(scenarios, MEMBERS))
+run.record_all(derived.leading_features(chosen))
 verdicts = run.finish().verdicts
-outcomes = verdicts["note"].str.extract(r"On the stand-in: ([a-z ]+)\.")[0].str.capitalize()
-table(outcomes.value_counts().rename_axis("On the stand-in").to_frame("Claims"), "Outcomes")
+table(derived.outcomes(verdicts, run.ledger), "Every claim, counted by its outcome")
+
+# %% [markdown]
+# A lead counts only if its corrected 95% interval is above zero, and nearly all of these are too
+# close to call. Comparisons between scenarios are the least sharp, as their test pupils differ. The
+# *restatements* are claims about the error rate and the Brier score of hard labels, which are both
+# one minus the accuracy.
 
 # %% tags=["remove-input"]
+from edubook.display.tables import verdict_table
+
 verdict_table(verdicts, "Every claim")
 
 # %% tags=["remove-input"]
+from edubook.display.tables import assumption_table
+
 assumption_table(run.ledger.assumptions)
 
 # %% tags=["remove-cell"]
-means = summary.set_index(["experiment", "model", "metric"])["mean"]
-quoted = {
-    "ensemble": ("75/25", "Ensemble", "accuracy"),
-    "logistic": ("75/25", "Logistic regression", "accuracy"),
-    "svm": ("75/25", "SVM", "accuracy"),
-    "equal": ("75/25", "Equal weights", "accuracy"),
-    "learnt": ("75/25", "Learnt weights", "accuracy"),
-    "half": ("50/50", "Ensemble", "accuracy"),
-    "most": ("90/10", "Ensemble", "accuracy"),
-    "full": ("all features", "Ensemble", "accuracy"),
-    "selected": ("selected features", "Ensemble", "accuracy"),
-    "final": ("with the final mark", "Ensemble", "accuracy"),
-    "first": ("first mark only", "Ensemble", "accuracy"),
-    "no_marks": ("no marks", "Ensemble", "accuracy"),
-    "nothing": ("selected features", "Do nothing", "accuracy"),
-}
-shares = {
-    "caught": ("selected features", "Ensemble", "specificity"),
-    "caught_no_marks": ("no marks", "Ensemble", "specificity"),
-    "all_six": ("75/25", "Ensemble", "significant on one run's probabilities"),
-    "failures_by_elimination": ("importance", "by elimination", "failures come next"),
-    "failures_by_correlation": ("importance", "by correlation", "failures come next"),
-}
-quote(**{name: means.get(key, np.nan) for name, key in quoted.items()})
-quote(**{name: f"{means.get(key, np.nan):.0%}" for name, key in shares.items()})
-leads = pd.DataFrame([middle.compare("Ensemble", each, "accuracy") for each in MEMBERS], MEMBERS)
-quote(
-    repeats=len(middle.splits),
-    rung_runs=len(full.splits),
-    tested=len(middle.splits[0].test),
-    headline=plot_ranges(
-        leads,
-        "The paper claims a lead over every member; here each range includes zero",
-        "The ensemble's lead in accuracy at 75/25",
-        zero=True,
-    ),
-)
-tests = {"one": dm.ONE_RUN, "runs": dm.OVER_RUNS, "pooled": dm.POOLED, "corrected": dm.CORRECTED}
-quote(**{f"alarm_{name}": f"{alarms[way]:.0%}" for name, way in tests.items()})
+# The figure at the top of the page.
+title = "The paper claims a lead over every member; here each interval includes zero"
+axis = "The ensemble's lead in accuracy at 75/25"
+quote(headline=plot_ranges(leads(middle), title, axis, zero=True))
 
 # %% [markdown]
 # ## What to take away
 #
-# - An average of similar models is a safe choice, and seldom a large gain. Set it beside its
+# - An average of similar models is a safe choice, and here it is no large gain. Set it beside its
 #   simplest member.
 # - Resplitting the same pupils 500 times does not give 500 samples. Before you trust a test, run it
 #   where you know that there is nothing to find.
 # - Say when each predictor is known. Each mark was worth far more here than the five extra models.
 #
 # ## Exercises
+#
+# ```{exercise}
+# :label: rbe-architecture
+# A convolution assumes that neighbouring steps belong together, but a table's columns come in no
+# such order. Take all five convolutions out of AlexNet, and train it again. What is lost?
+# ```
+#
+# ```{solution-start} rbe-architecture
+# :class: dropdown
+# ```
+
+# %%
+from torch import nn
+
+
+def without_convolutions(columns, outputs):
+    network = AlexNet(columns, outputs, width)
+    network.convolutions = nn.Identity()
+    network.dense[0] = nn.Linear(columns, 2 * width)
+    return network
+
+
+# %% [markdown]
+# A classifier's `network` setting takes any function that makes a module. All else stays the same.
+
+# %%
+alexnet = ensemble.members()["AlexNet"]
+dense_only = clone(alexnet).set_params(network=without_convolutions)
+networks = {
+    "AlexNet": make_pipeline(*pipeline[:-1], alexnet),
+    "Without convolutions": make_pipeline(*pipeline[:-1], dense_only),
+}
+compared = run.evaluate("architecture", networks, data, target, first_fifty, metrics=task.metrics)
+score_table(compared.summary, "Mean scores, with the range of 95% of runs below")
+
+# %% [markdown]
+# ARCHITECTURE
+#
+# ```{solution-end}
+# ```
 #
 # ```{exercise}
 # :label: rbe-stump
@@ -494,16 +619,15 @@ quote(**{f"alarm_{name}": f"{alarms[way]:.0%}" for name, way in tests.items()})
 # ```
 
 # %%
-stump = make_pipeline(Preparation(), DecisionTreeClassifier(max_depth=1))
-one_question = run.evaluate("stump", {"One question": stump}, data, target, middle.splits)
+from sklearn.tree import DecisionTreeClassifier
+
+stump = make_pipeline(prepare, DecisionTreeClassifier(max_depth=1))
+one_question = run.evaluate("stump", {"One question": stump}, data, target, splits)
 both = pd.concat([one_question.summary, middle.summary.query("model == 'Ensemble'")])
 score_table(both.query("metric == 'accuracy'"), "One question against six models")
 
-# %% tags=["remove-cell"]
-quote(stump=one_question.mean("One question", "accuracy"))
-
 # %% [markdown]
-# One question scores {glue:text}`stump`, a little above the whole ensemble. It never loses `G2` to
+# One question scores a little above the whole ensemble. It never loses the second period's mark to
 # the filter, and it has no weak columns to be misled by. With a predictor this strong, six models
 # have little left to add.
 #
@@ -520,10 +644,13 @@ quote(stump=one_question.mean("One question", "accuracy"))
 # ```
 
 # %%
-by_runs = {
-    f"{n} runs": dm.false_alarms(schools // 4, 649, n, seed=seed).mean() for n in (5, 50, 500)
-}
-table(pd.DataFrame(by_runs).loc[ways[1:]], "False alarms in simulated schools", digits=2)
+by_runs = {}
+for runs in (5, 50, 500):
+    by_runs[f"{runs} runs"] = dm.false_alarms(schools // 4, 649, runs, seed=seed).mean()
+shares = pd.DataFrame(by_runs).loc[[dm.OVER_RUNS, dm.CORRECTED]].rename_axis("Test")
+with theme.stamped("Simulated schools"):
+    alarm_table = table(shares, "Share of schools with a false alarm", digits=2)
+alarm_table
 
 # %% [markdown]
 # No, it is unsafe even with five, and gets worse with more. Its standard error shrinks toward zero
@@ -545,18 +672,25 @@ table(pd.DataFrame(by_runs).loc[ways[1:]], "False alarms in simulated schools", 
 # ```
 
 # %%
-noise = pd.DataFrame(np.random.default_rng(seed).normal(size=(len(data), 200))).add_prefix("noise ")
-steps = [Preparation(), CorrelationFilter(), RecursiveElimination(random_state=seed)]
-inside, outside = make_pipeline(*steps, LogisticRegression()), LogisticRegression()
-results = []
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
 background = tables.get("no marks", data)
+noise = pd.DataFrame(np.random.default_rng(seed).normal(size=(len(data), 200))).add_prefix("noise ")
+selection = make_pipeline(prepare, filter_columns, clone(eliminate).set_params(random_state=seed))
+inside = {"Inside each split": make_pipeline(*selection, LogisticRegression())}
+before = {"Before the split": LogisticRegression()}
+
+# %% [markdown]
+# The leaky version selects from every row, and only then splits what is left.
+
+# %%
+results = []
 for name, known in {"real columns": background, "with noise": background.join(noise)}.items():
-    early = make_pipeline(*steps).fit_transform(known, target)
-    results += [
-        run.evaluate(name, {"Inside each split": inside}, known, target, splits).summary,
-        run.evaluate(name, {"Before the split": outside}, early, target, splits).summary,
-    ]
-score_table(pd.concat(results), "Accuracy, by where selection is done", columns="experiment")
+    leaked = clone(selection).fit_transform(known, target)
+    results.append(run.evaluate(name, inside, known, target, first_fifty).summary)
+    results.append(run.evaluate(name, before, leaked, target, first_fifty).summary)
+score_table(pd.concat(results), "Mean accuracy, by where selection is done", columns="experiment")
 
 # %% [markdown]
 # Selecting first scores higher, because the test pupils helped to choose the columns. Noise widens
@@ -569,9 +703,11 @@ score_table(pd.concat(results), "Accuracy, by where selection is done", columns=
 #
 # ## Rerun it
 #
-# On the mathematics course, or on transcripts of your own with one row a pupil:
+# With wider networks, on the mathematics course, or on transcripts of your own with one row a
+# pupil:
 #
 # ```console
+# $ edubook run rbe_ensemble --scale quick -p width 32
 # $ edubook run rbe_ensemble --scale quick -p course mat
 # $ edubook run rbe_ensemble --scale quick -p data_path transcripts.xlsx -p target_column result
 # ```

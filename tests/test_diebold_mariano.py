@@ -1,10 +1,16 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import norm
 from statsmodels.tsa.stattools import acovf, diebold_mariano_test
 
+from edubook.chapters import Chapter
+from edubook.claims.derived import rbe_ensemble as derived
+from edubook.claims.ledger import load_ledger
 from edubook.evaluation import diebold_mariano as dm
+from edubook.results import Results
 
 
 def test_p_values_match_statsmodels():
@@ -42,9 +48,28 @@ def test_errors_are_paired_by_run_and_row_whatever_the_order():
     errors = dm.squared_errors(predictions.sample(frac=1, random_state=0))
     np.testing.assert_allclose(np.sqrt(errors["a"]), np.arange(9).reshape(3, 3) / 10)
     np.testing.assert_allclose(np.sqrt(errors["b"]), np.arange(1, 10).reshape(3, 3) / 10)
-    matrix = dm.p_value_matrices(errors, ["a", "b"], 1 / 3)[dm.POOLED]
-    assert matrix.loc["a", "a"] == 1
-    assert matrix.loc["a", "b"] == matrix.loc["b", "a"] < 0.05
+    experiment = SimpleNamespace(predictions=predictions, test_to_train=1 / 3)
+    pairs = dm.pairwise_p_values(experiment, ["a", "b"])
+    assert list(pairs.index) == [("a", "b")]
+    assert pairs.loc[("a", "b"), dm.POOLED] == dm.diebold_mariano(
+        (errors["a"] - errors["b"]).ravel()
+    )
+
+
+def test_beating_all_needs_a_significant_lead_over_each_rival():
+    noise = np.random.default_rng(0).normal(size=(2, 50))
+    level = noise - noise.mean(axis=1, keepdims=True)
+    assert dm.beats_all(level - 1)
+    assert not dm.beats_all(level + 1)
+    assert not dm.beats_all(level - [[1], [0.01]])
+
+
+def test_the_outcomes_on_the_stand_in_add_up_to_every_claim():
+    ledger = load_ledger("rbe_ensemble")
+    verdicts = Results.read(Chapter("rbe_ensemble").results).verdicts
+    counts = derived.outcomes(verdicts, ledger)
+    assert counts.loc["All", "All"] == counts["All"].drop("All").sum() == len(ledger.claims)
+    assert counts.loc["No stand-in can test it", "All"] == 2
 
 
 def test_only_the_tests_that_count_runs_as_evidence_cry_wolf():

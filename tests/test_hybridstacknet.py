@@ -14,12 +14,17 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
+from sklearn.utils.estimator_checks import check_estimator
 
-from edubook.evaluation.explanations import lime_weights, partial_dependence
+from edubook.claims.derived import hybridstacknet as derived
+from edubook.datasets import pe
+from edubook.evaluation.block import HeldOut
+from edubook.evaluation.explanations import dependence_by_fit, lime_weights, partial_dependence
 from edubook.models.baselines import LabelEncoding
 from edubook.models.forest import Forest
 from edubook.models.grid_search import NestedSearch, ThinSMOTE
-from edubook.models.hybridstacknet import HybridStackNet, Layout
+from edubook.models.hybridstacknet import HybridStackNet, Layout, with_own_smote
+from edubook.tasks import hybridstacknet
 
 ROWS, CODES = make_classification(
     120, 6, n_informative=4, n_classes=3, weights=[0.45, 0.45], random_state=0
@@ -72,6 +77,25 @@ def test_a_class_of_three_rows_still_fits():
     assert model.predict_proba(DATA).shape == (120, 3)
 
 
+def test_smote_in_each_base_learner_leaves_the_meta_learner_real_rows():
+    learners = with_own_smote(BASES | {"SVM": (SVC(), {"C": [1e-6, 10]})})
+    scaled_only = NestedSearch(PREPROCESSING[:-1], learners, random_state=0)
+    model = HybridStackNet(scaled_only, meta_strengths=[1]).fit(DATA, TARGET)
+    assert len(model.search_.rows_) == len(DATA)
+    assert model.search_.settings_["SVM"] == {"learner__C": 10}
+    balanced = make_pipeline(*clone(PREPROCESSING), Forest(5, random_state=0)).fit(DATA, TARGET)
+    forest = model.parts_["Random forest"]
+    np.testing.assert_allclose(forest.predict_proba(DATA), balanced.predict_proba(DATA))
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_the_stack_passes_scikit_learns_checks():
+    expected = {"check_parameters_default_constructible": "the default layout is a named tuple"}
+    model = HybridStackNet(search(BASES).set_params(cv=2), meta_strengths=(1,))
+    results = check_estimator(model, expected_failed_checks=expected, on_fail=None)
+    assert [each["check_name"] for each in results if each["status"] == "failed"] == []
+
+
 def test_labels_are_numbered_alphabetically_from_the_training_rows():
     train = pd.DataFrame({"level": ["Medium", "Low", "High"], "age": [14, 15, 16]})
     test = pd.DataFrame({"level": ["Low", "Other", None], "age": [1, 2, 3]})
@@ -96,3 +120,35 @@ def test_lime_gives_a_categorys_lowest_code_the_right_sign():
     model = Forest(5, max_features=None).fit(table.to_numpy(), table["x0"] == -0.9)
     weights = lime_weights(model, table, table.to_numpy()[0], True, [0])
     assert weights.iloc[0].to_dict()["x0 <= -0.90"] > 0.9
+
+
+class TheRule:
+    """Answers as the simulated file's label does."""
+
+    classes_ = np.array(["Average", "High", "Low"])
+
+    def predict_proba(self, pupils):
+        return (pe._label(pupils)[:, None] == self.classes_ + " Performer").astype(float)
+
+
+def test_the_dependence_findings_recover_a_known_rule():
+    data = hybridstacknet.task(simulated=True).data
+    fits = [(TheRule(), HeldOut(data, None, None, None))] * 2
+    curves = {name: dependence_by_fit(fits, data[name]) for name in derived.LEADING + derived.FLAT}
+    found = derived.dependence_findings(curves, data)
+    attendance = data["Attendance_Rate"]
+    for label, threshold in {"Low": 80, "High": 90}.items():
+        steps = found["dependence", label, "Attendance Rate"] * attendance.std() + attendance.mean()
+        assert steps == pytest.approx([threshold] * 2, abs=0.6)
+    assert all(found["dependence", "HybridStackNet", "others are flatter"])
+    assert all(found["dependence", "Low", "peaks at the middle code"])
+    assert all(found["dependence", "Average", "dips at the middle code"])
+
+
+def test_a_ranking_holds_only_in_the_repeats_that_show_it():
+    names = [*derived.LEADING, *derived.REST_OF_TOP_TEN, "Age"]
+    shares = pd.DataFrame([np.linspace(0.3, 0.01, len(names))] * 3, columns=names)
+    shares.loc[1, derived.SCORE], shares.loc[2, "Age"] = 0.4, 0.5
+    found = {key[2]: list(values) for key, values in derived.ranking("forest", shares).items()}
+    assert found["top three"] == found["rest of the top ten"] == [True, True, False]
+    assert found["top three in order"] == [True, False, False]

@@ -19,18 +19,26 @@ claims:
     source: Sections 2.6 and 3
     each:
       split: &splits [50/50, 75/25, 90/10]
-      metric: [accuracy, sensitivity, specificity, precision, f1, brier_labels, error]
+      metric: [accuracy, sensitivity, specificity, precision, f1]
     score: "{split} / Ensemble / {metric}"
-    beats:
+    beats: &members
       - "{split} / Logistic regression / {metric}"
       - "{split} / SVM / {metric}"
       - "{split} / Random forest / {metric}"
       - "{split} / AlexNet / {metric}"
       - "{split} / GRU / {metric}"
       - "{split} / BiGRU / {metric}"
-    readings:
+    readings: &weightings
       equal weights: "{split} / Equal weights / {metric}"
       weights learnt from the training rows: "{split} / Learnt weights / {metric}"
+  # Both of these are one minus the accuracy.
+  - says: The ensemble has the best {metric} ({split})
+    source: Sections 2.6 and 3
+    each: {split: *splits, metric: &accuracy_again [brier_labels, error]}
+    score: "{split} / Ensemble / {metric}"
+    beats: *members
+    readings: *weightings
+    counts_as: restatement
 
   - says: The ensemble has the best Brier score of probabilities ({split})
     source: Section 3
@@ -86,9 +94,15 @@ claims:
   - says: More training data improves the ensemble's {metric}
     source: Section 3
     each:
-      metric: [accuracy, sensitivity, specificity, f1, brier_labels, error]
+      metric: [accuracy, sensitivity, specificity, f1]
     score: 90/10 / Ensemble / {metric}
-    beats: ["50/50 / Ensemble / {metric}", "75/25 / Ensemble / {metric}"]
+    beats: &fewer_rows ["50/50 / Ensemble / {metric}", "75/25 / Ensemble / {metric}"]
+  - says: More training data improves the ensemble's {metric}
+    source: Section 3
+    each: {metric: *accuracy_again}
+    score: 90/10 / Ensemble / {metric}
+    beats: *fewer_rows
+    counts_as: restatement
 
   - says: "More training data improves accuracy: {model}"
     source: Section 3, on Figure 2
@@ -106,8 +120,10 @@ claims:
 
   - says: Selection loses no accuracy
     source: Section 2.3.4
-    holds: selection / Ensemble / no significant loss
-    note: One corrected test over all the runs, so it counts as one repeat.
+    claimed: "0"
+    score: selected features / Ensemble / accuracy
+    minus: all features / Ensemble / accuracy
+    note: The paper prints no figure, so we take "without loss" as a change of zero.
 
   - says: Selection raises the ensemble's {metric}
     source: Section 2.3.4
@@ -115,6 +131,8 @@ claims:
       metric: [accuracy, f1, auc]
     score: selected features / Ensemble / {metric}
     beats: all features / Ensemble / {metric}
+    readings:
+      keeping 12 columns: 12 features / Ensemble / {metric}
 
   - says: Early marks matter most
     source: Section 4
@@ -164,6 +182,11 @@ assumptions:
   - open: The settings of recursive elimination
     ours: One column a step, five stratified folds, C = 1, and the fewest columns in a tie.
     why: These are scikit-learn's defaults. The paper names the model and the accuracy criterion.
+  - open: How many columns do the models read?
+    ours: As many as cross-validate best in each run. The chapter also fixes the count at 12.
+    why: >-
+      The paper's rule is cross-validation, which kept 12 of its columns. It keeps far fewer of
+      ours, and that leaves the networks little to read.
   - open: The classical models' settings
     ours: >-
       C = 1 for logistic regression and the linear SVM, whose probabilities come from Platt's

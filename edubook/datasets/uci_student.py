@@ -39,6 +39,52 @@ ANSWERS: dict[str, list[str] | range] = {
     **{column: range(1, 6) for column in ONE_TO_FIVE},
     "absences": range(16),
 }
+MEANINGS = {
+    "famsize": "family size",
+    "Pstatus": "parents live",
+    "Medu": "mother's education",
+    "Fedu": "father's education",
+    "Mjob": "mother's job",
+    "Fjob": "father's job",
+    "reason": "chose the school for",
+    "traveltime": "travel time",
+    "studytime": "study time",
+    "failures": "past failures",
+    "schoolsup": "extra support at school",
+    "famsup": "support from the family",
+    "paid": "paid classes",
+    "nursery": "went to nursery school",
+    "higher": "wants higher education",
+    "internet": "internet at home",
+    "romantic": "in a relationship",
+    "famrel": "family relations",
+    "freetime": "free time",
+    "goout": "going out",
+    "Dalc": "alcohol on weekdays",
+    "Walc": "alcohol at weekends",
+    "G1": "first period's mark",
+    "G2": "second period's mark",
+    "G3": "final mark",
+}
+CODES = {
+    "school": {"gp": "Gabriel Pereira", "ms": "Mousinho da Silveira"},
+    "sex": {"f": "female", "m": "male"},
+    "address": {"r": "rural", "u": "urban"},
+    "famsize": {"gt3": "over 3", "le3": "3 or fewer"},
+    "Pstatus": {"a": "apart", "t": "together"},
+    "reason": {"course": "its courses", "home": "being near", "reputation": "its reputation"},
+}
+
+
+def in_words(feature: str) -> str:
+    """A column, or an encoded `column=value`, as a reader would say it.
+
+    >>> in_words("Mjob=teacher"), in_words("school=ms"), in_words("G1")
+    ("mother's job: teacher", 'school: Mousinho da Silveira', "first period's mark")
+    """
+    column, _, value = feature.partition("=")
+    parts = [MEANINGS.get(column, column), CODES.get(column, {}).get(value.lower(), value)]
+    return ": ".join(filter(None, parts))
 
 
 def load(course: str = "por", simulated: bool = False) -> pd.DataFrame:

@@ -1,13 +1,14 @@
 """The Diebold-Mariano test, the ways to apply it to resplits, and how often each cries wolf."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import expit, ndtr
 
+from edubook.evaluation.experiment import Experiment
 from edubook.evaluation.statistics import corrected_t_test
 
 ONE_RUN = "Diebold-Mariano, on one run's pupils"
@@ -54,22 +55,19 @@ def p_values(differences: np.ndarray, test_to_train: float) -> dict[str, np.ndar
     }
 
 
-def p_value_matrices(
-    errors: dict[str, np.ndarray], models: Sequence[str], test_to_train: float
-) -> dict[str, pd.DataFrame]:
-    """For each way of testing, a (models, models) table. `ONE_RUN` shows its median run."""
-    tests = {
-        (one, other): p_values(errors[one] - errors[other], test_to_train)
-        for one, other in product(models, models)
-    }
-    return {
-        way: pd.DataFrame(
-            [[np.median(tests[one, other][way]) for other in models] for one in models],
-            index=models,
-            columns=models,
-        )
-        for way in (ONE_RUN, OVER_RUNS, POOLED, CORRECTED)
-    }
+def pairwise_p_values(experiment: Experiment, models: Sequence[str]) -> pd.DataFrame:
+    """A row for each pair of models, and a column a test. `ONE_RUN` shows its median run."""
+    errors = squared_errors(experiment.predictions)
+    rows = {}
+    for one, other in combinations(models, 2):
+        tests = p_values(errors[one] - errors[other], experiment.test_to_train)
+        rows[one, other] = {test: np.median(p) for test, p in tests.items()}
+    return pd.DataFrame(rows).T.rename_axis(["Model", "Against"])
+
+
+def beats_all(differences: np.ndarray) -> np.ndarray:
+    """Whether losses are significantly below every rival's, from (rivals, ..., cases) gaps."""
+    return ((diebold_mariano(differences) < 0.05) & (differences.mean(axis=-1) < 0)).all(axis=0)
 
 
 def false_alarms(

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-Figures = dict[tuple[str, str, str], ArrayLike]
+from edubook.claims.derived import Figures
 
 ATTENDANCE, SCORE = "Attendance_Rate", "Overall_PE_Performance_Score"
 MOTIVATION = "Motivation_Level"
