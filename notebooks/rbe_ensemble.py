@@ -196,8 +196,9 @@ GRUNetwork(outputs=2, width=width, bidirectional=True)
 # ways to weight them.
 
 # %%
-training["epochs"] = run.sized(epochs, smoke=1 + epochs // 50)
-pipeline = rbe_pipeline(**training, trees=run.sized(100, smoke=5), report_parts=True)
+sizes = run.sized({"trees": 100}, smoke={"trees": 5, "epochs": 1 + epochs // 50})
+settings = training | sizes | {"report_parts": True}
+pipeline = rbe_pipeline(**settings)
 prepare, filter_columns, eliminate, ensemble = pipeline
 
 # %% [markdown]
@@ -214,7 +215,7 @@ from edubook.models.baselines import yardsticks
 from edubook.models.rbe_ensemble import choices
 
 models = {"Ensemble": pipeline} | yardsticks()
-splits = run.splits_of(task, quick=25, smoke=3)
+splits = run.splits_of(task, quick=50, smoke=3)
 metrics = ["accuracy", "sensitivity", "specificity", "precision", "f1", "auc", "brier", "error"]
 scoring = {"metrics": [*metrics, "brier_labels"], "inspect": {"Ensemble": choices}}
 middle = run.evaluate_task("75/25", models, task, splits, **scoring)
@@ -411,12 +412,6 @@ quote(without_second=accuracy[~has_second].mean(), with_second=accuracy[has_seco
 # {glue:text}`12 features / Ensemble / accuracy / repeats` splits of 75/25.
 
 # %%
-from sklearn.base import clone
-from sklearn.pipeline import make_pipeline
-
-keep_twelve = clone(eliminate).set_params(keep=12)
-twelve = {"Ensemble": make_pipeline(prepare, filter_columns, keep_twelve, ensemble)}
-unselected = {"Ensemble": make_pipeline(prepare, ensemble)}
 first_fifty = replace(splits, repeats=min(repeats, 50))
 
 
@@ -429,9 +424,11 @@ def on_fifty(name, own_models, known=data):
 # The pipeline as it was runs beside them, so that all three are scored on the same splits.
 
 # %%
+from sklearn.pipeline import make_pipeline
+
 selected = on_fifty("selected features", models)
-on_twelve = on_fifty("12 features", twelve)
-on_all = on_fifty("all features", unselected)
+on_twelve = on_fifty("12 features", {"Ensemble": rbe_pipeline(keep=12, **settings)})
+on_all = on_fifty("all features", {"Ensemble": make_pipeline(prepare, ensemble)})
 three = pd.concat([selected.summary, on_twelve.summary, on_all.summary])
 three = three[three["model"].isin(paper_models) & (three["metric"] == "accuracy")]
 score_table(three, "Mean accuracy, with the range of 95% of runs below", columns="experiment")
@@ -594,6 +591,8 @@ def without_convolutions(columns, outputs):
 # A classifier's `network` setting takes any function that makes a module. All else stays the same.
 
 # %%
+from sklearn.base import clone
+
 alexnet = ensemble.members()["AlexNet"]
 dense_only = clone(alexnet).set_params(network=without_convolutions)
 networks = {
