@@ -1,9 +1,10 @@
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 
-from edubook.datasets import table, transcripts, uci_student
-from edubook.datasets.table import read_table, require_columns
+from edubook.datasets import transcripts, uci_student
+from edubook.datasets.table import files, parse_rows, read_table, require_columns, require_year
 from edubook.errors import EdubookError
 
 CLEAN = pd.DataFrame(
@@ -48,6 +49,10 @@ SAVED_AS = {
 }
 
 
+def assert_clean(table):
+    pd.testing.assert_frame_equal(table.data.reset_index(drop=True), CLEAN)
+
+
 @pytest.fixture
 def read(tmp_path):
     def read(content, **options):
@@ -60,14 +65,14 @@ def read(tmp_path):
 
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_every_way_of_saving_gives_the_clean_table(read, form):
-    pd.testing.assert_frame_equal(read(SAVED_AS[form]).data, CLEAN)
+    assert_clean(read(SAVED_AS[form]))
 
 
 def test_workbooks_and_parquet_give_the_clean_table(tmp_path):
     CLEAN.to_excel(tmp_path / "marks.xlsx", index=False, startrow=2, startcol=1)
     CLEAN.set_index("id").to_parquet(tmp_path / "marks.parquet")
     for name in ("marks.xlsx", "marks.parquet"):
-        pd.testing.assert_frame_equal(read_table(tmp_path / name).data, CLEAN)
+        assert_clean(read_table(tmp_path / name))
 
 
 def test_several_sheets_need_a_name(tmp_path):
@@ -84,7 +89,7 @@ def test_the_reader_says_what_it_did(read):
     found = read("Marks\n" + SAVED_AS["decimal commas"].replace("Pass", "pass", 1))
     assert found.columns.loc["mark"].tolist() == ["number, decimal comma", 1, 3]
     assert found.columns.loc["result", "read as"] == "text, 1 other spellings merged"
-    assert found.notes == ["Rows above the header, left out: 1."]
+    assert found.notes == ["Left out row 1, above the columns' names."]
 
 
 DIRTY = "a,b\n" + "".join(f"{mark},x\n" for mark in [1, 2, 3, 4, "absent"])
@@ -101,6 +106,9 @@ DIRTY = "a,b\n" + "".join(f"{mark},x\n" for mark in [1, 2, 3, 4, "absent"])
             pd.Timestamp("2024-02-01"),
         ),
         (DIRTY, "'a' holds numbers, but also 'absent'", {"missing": ["Absent"]}, 1),
+        (DIRTY + "1,x\n" * 9, "in row 6.*`skip_rows`", {"skip_rows": [6]}, 1),
+        ("a,b\n" + "1,x\n2,x\n3,x\nabsent,x\n" * 9, "`missing`", {"missing": ["absent"]}, 1),
+        (DIRTY, "'absent'", {"unused": ["a"]}, "1"),
         (DIRTY, "`text`", {"text": ["a"]}, "1"),
         ("a,b\nЃорѓи,1\n".encode("cp1251"), "`encoding`", {"encoding": "cp1251"}, "Ѓорѓи"),
     ],
@@ -108,12 +116,114 @@ DIRTY = "a,b\n" + "".join(f"{mark},x\n" for mark in [1, 2, 3, 4, "absent"])
 def test_an_ambiguous_file_names_the_option_that_settles_it(read, content, message, option, first):
     with pytest.raises(EdubookError, match=message):
         read(content)
-    assert read(content, **option).data["a"][0] == first
+    assert read(content, **option).data["a"].iloc[0] == first
+
+
+def column(*cells):
+    return "pupil,a\n" + "".join(f'P{number},"{cell}"\n' for number, cell in enumerate(cells))
+
+
+def days(*texts):
+    return list(map(pd.Timestamp, texts))
+
+
+MEANINGS = [
+    (["71", "72%", "63 %"], [71, 72, 63]),
+    (["0.71", "72%", "63%"], [71, 72, 63]),
+    (["71/100", "8 / 100", "7,5/100"], [71, 8, 7.5]),
+    (["7/10", "15/20", "20/50"], [70, 75, 40]),
+    (["7,5", "8.5", "9"], [7.5, 8.5, 9]),
+    (["1e-05", "1.5E3", "2"], [1e-5, 1500, 2]),
+    (["01:11:30", "59:30", "10:00.6"], [71.5, 59.5, 10.01]),
+    (["9 mins 30 secs", "1 hour 2 mins", "1 day", "1h 30m"], [9.5, 62, 1440, 90]),
+    (["14", "EX", "Needs Grading", "Not yet graded", "#DIV/0!"], [14]),
+    (["2024-01-31", "45323", "45323.5"], days("2024-01-31", "2024-02-01", "2024-02-01 12:00")),
+    (["1 March 2024  1:00 PM", "Never"], days("2024-03-01 13:00")),
+    (["Friday, 1 March 2024, 12:05 AM"], days("2024-03-01 00:05")),
+    (["2024/03/01 1:02:03 PM GMT+1"], days("2024-03-01 13:02:03")),
+    (["3/4/2024 9:15:00", "3/6/2024 9:00:00"], days("2024-03-04 09:15", "2024-03-06 09:00")),
+]
+
+
+@pytest.mark.parametrize("cells, meanings", MEANINGS, ids=lambda each: str(each[0]))
+def test_marks_durations_and_dates_are_read_on_one_scale(read, cells, meanings):
+    found = read(column(*cells)).data["a"].dropna().tolist()
+    assert found == (meanings if isinstance(found[0], pd.Timestamp) else pytest.approx(meanings))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["7E1", "8E2", "9E1"],
+        ["7H", "8M", "9S"],
+        ["7/1", "7/2", "8/1"],
+        ["2022/23", "2023/24"],
+        ["22/23", "23/24"],
+        ["0", "1", "2", "3+"],
+        ["10234", "10235", "10236", "X1237"],
+        ["In progress", "Finished"],
+    ],
+    ids=lambda cells: cells[0],
+)
+def test_codes_that_look_like_numbers_are_text(read, cells):
+    assert read(column(*cells)).data["a"].tolist() == cells
+
+
+def test_serial_numbers_are_dates_only_under_a_name_that_says_so(read):
+    data = read("Date of birth,income\n39448,39448\n39479,39479\n").data
+    assert data.iloc[0].tolist() == [pd.Timestamp("2008-01-01"), 39448]
+
+
+def test_dates_with_no_year_are_read_but_cannot_be_put_in_order(read):
+    table = read(column("2 November, 09:44", "28 February, 09:44"))
+    assert table.data["a"].tolist() == ["2 November, 09:44", "28 February, 09:44"]
+    with pytest.raises(EdubookError, match="year is missing from the dates in 'a'"):
+        require_year(table, "a")
+
+
+def test_an_assumed_encoding_is_said_and_a_garbled_name_points_to_it(read):
+    content = "Öğrenci;Başarı\n1;Geçti\n2;Kaldı\n".encode("cp1254")
+    assert "Windows-1252 was assumed" in read(content).notes[0]
+    with pytest.raises(EdubookError, match="`encoding`"):
+        require_columns(read(content).data, ["Başarı"])
+    assert read(content, encoding="cp1254").data["Başarı"].tolist() == ["Geçti", "Kaldı"]
+
+
+def test_stata_spss_and_arff_are_read(tmp_path):
+    marks = pd.DataFrame({"quiz": [1.25, 14], "result": ["Fail", "Pass"]})
+    marks.to_stata(tmp_path / "marks.dta", write_index=False)
+    labels = {"result": {0: "Fail", 1: "Pass"}}
+    pyreadstat.write_sav(
+        marks.assign(result=[0, 1]), tmp_path / "marks.sav", variable_value_labels=labels
+    )
+    (tmp_path / "marks.arff").write_text(
+        "@relation m\n@attribute quiz real\n@attribute result {Fail,Pass}\n"
+        "@data\n1.25,Fail\n14,Pass\n"
+    )
+    for file in tmp_path.iterdir():
+        assert read_table(file).data.to_dict("list") == marks.to_dict("list")
+
+
+@pytest.mark.parametrize(
+    "suffix, name", [("pdf", "PDF"), ("dta", "Stata"), ("sav", "SPSS"), ("arff", "ARFF")]
+)
+def test_a_file_that_cannot_be_read_is_refused_by_its_format(tmp_path, suffix, name):
+    (tmp_path / f"marks.{suffix}").write_text(CSV, encoding="utf-8")
+    with pytest.raises(EdubookError, match=name):
+        read_table(tmp_path / f"marks.{suffix}")
+
+
+def test_rows_to_skip_are_numbers_and_ranges():
+    assert parse_rows("7, 1,3 - 5") == [1, 3, 4, 5, 7]
+    assert parse_rows("") == []
+    for text in ("0", "5-3", "last", "1-99999999999"):
+        with pytest.raises(EdubookError, match="`skip_rows`"):
+            parse_rows(text)
 
 
 def test_marks_with_a_leading_zero_or_three_decimals_are_numbers(read):
     data = read("mark,average,seen\n08,1.234,85%\n15,2.500,90%\n").data
-    assert data.iloc[0].tolist() == [8, 1.234, 0.85]
+    assert data.iloc[0].tolist() == [8, 1.234, 85]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +231,8 @@ def test_marks_with_a_leading_zero_or_three_decimals_are_numbers(read):
     [
         ("", "no rows"),
         ("a,b\n", "no rows"),
-        ("a,a\n1,2\n", "'a' twice"),
+        ("a,b\n1,2\n3,4\n5,6,7\n", "Row 4 .* has 3 cells.*`skip_rows`"),
+        ("<html><table><tr><td>1", "web page"),
         ("a,b\n" + "1,2\n" * 6, "more than 5 rows"),
         ("a,b,c,d\n1,2,3,4\n", "more than 3 columns"),
         ("a,b\n1," + "2" * 100, "more than 99 bytes"),
@@ -129,7 +240,7 @@ def test_marks_with_a_leading_zero_or_three_decimals_are_numbers(read):
 )
 def test_unusable_files_get_a_plain_message(read, monkeypatch, content, message):
     for name, limit in {"MAX_ROWS": 5, "MAX_COLUMNS": 3, "MAX_BYTES": 99}.items():
-        monkeypatch.setattr(table, name, limit)
+        monkeypatch.setattr(files, name, limit)
     with pytest.raises(EdubookError, match=message):
         read(content)
 
