@@ -13,7 +13,9 @@ from sklearn.base import BaseEstimator
 from edubook.compare.problem import Problem
 from edubook.compare.risk import calibrator, probability_columns
 from edubook.datasets.table import read_table, require_columns
-from edubook.datasets.table_columns import MISSING, MISSING_NUMBER, tidy
+from edubook.datasets.table.cells import GAPS as MISSING
+from edubook.datasets.table.cells import NO_MARK as MISSING_NUMBER
+from edubook.datasets.table.cells import tidy
 from edubook.errors import EdubookError
 from edubook.evaluation.block import Rows, fit_block
 from edubook.evaluation.columns import as_features, is_number
