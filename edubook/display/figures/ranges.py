@@ -42,13 +42,15 @@ def plot_scores(
     return plot_ranges(chosen.set_index(rows), title, axis or metric_label(metric))
 
 
-def plot_ranges(ranges: pd.DataFrame, title: str, axis: str, *, zero: bool = False) -> Picture:
-    """One row for each of the index, from the columns `mean, low, high`."""
+def plot_ranges(
+    ranges: pd.DataFrame, title: str, axis: str, *, zero: bool = False, bars: str = "range"
+) -> Picture:
+    """One row for each of the index, from `mean, low, high`. `bars` names what those two bound."""
     drawing, axes = theme.canvas(_height(len(ranges)) - 0.3)
     draw_ranges(axes, ranges, **theme.OURS)
     if zero:
         axes.axvline(0, color=theme.GREY, linewidth=1)
-    label_rows(axes, list(ranges.index), f"{axis}, with its 95% range")
+    label_rows(axes, list(ranges.index), f"{axis}, with its 95% {bars}")
     alt = "; ".join(f"{name}: {figure(mean)}" for name, mean in ranges["mean"].items())
     return picture(drawing, title, f"{alt}.")
 
