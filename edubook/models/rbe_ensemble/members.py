@@ -68,6 +68,6 @@ class GRUClassifier(_Member):
         """Splits select different numbers of columns. The kernel can still train them together."""
         run = super()._start_run(X, y, groups, seed)
         unchanged = type(run.network) is GRUNetwork and type(run.network.gru) is RowGRU
-        if unchanged and self.fast and self.device == "cpu":
+        if unchanged and RowGRU in self._schedule().kernels and self.device == "cpu":
             run.inputs = row_gru.fill_rows(run.inputs)
         return run
