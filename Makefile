@@ -14,12 +14,13 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 install: .venv/installed
 
 # On Linux, PyPI's torch brings gigabytes of CUDA, so a CPU build goes in first.
 .venv/installed: requirements.lock pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit(f"edubook needs Python 3.11 or later, not {sys.version.split()[0]}. Try: make PYTHON=python3.11")'
+	@$(PYTHON) tools/supported.py
 	$(PYTHON) -m venv .venv
 ifeq ($(shell uname),Linux)
 	$(BIN)/pip install --quiet --no-deps '$(TORCH)+cpu' 2>/dev/null || \

@@ -75,6 +75,8 @@ def _check_shared(values: Mapping[str, Any]) -> None:
     for name, least in {"seed": 0, "repeats": 1}.items():
         if values.get(name, least) < least:
             raise EdubookError(f"{name} must be at least {least}, not {values[name]}.")
+    if values.get("seed", 0) >= 2**32:
+        raise EdubookError(f"seed must be below 2**32, or {2**32}, not {values['seed']}.")
 
 
 def all_chapters() -> list[Chapter]:

@@ -13,10 +13,16 @@ from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from edubook.folders import book_root
+from edubook.machine import prepare_torch
 
 
 def provenance() -> dict[str, Any]:
     return {"packages": _packages(), "commit": _commit(), "hardware": _hardware()}
+
+
+def rounds_like(run: dict[str, Any]) -> bool:
+    """Whether this processor rounds as the one did that made this `run.json`."""
+    return run["hardware"].get("rounding") == _rounding()
 
 
 def _packages() -> dict[str, str]:
@@ -55,6 +61,7 @@ def _rounding() -> str:
 
     from edubook.models.kernels.products import multiply
 
+    prepare_torch("cpu")
     numbers = np.random.default_rng(0).normal(size=(1, 200, 200))
     x = torch.tensor(numbers).float()
     with threadpool_limits(1):

@@ -29,6 +29,7 @@ from edubook.evaluation.fitting import Fits, fit_splits
 from edubook.evaluation.metrics import score
 from edubook.evaluation.splits import Repeated, Split
 from edubook.evaluation.statistics import summarise
+from edubook.machine import prepare_torch
 from edubook.provenance import provenance
 from edubook.results import SCORE_TYPES, Results, checksum, without_folders, write_csv
 from edubook.tasks import Task
@@ -45,6 +46,7 @@ class Run:
         self.parameters = self._defaults | self.chapter.checked(parameters)
         self.scale, self.seed = self.parameters["scale"], self.parameters["seed"]
         self.simulated = self.scale == "smoke"
+        prepare_torch(self.parameters.get("device", "cpu"))
         self._ledger = load_ledger(chapter)
         self._experiments: dict[str, Experiment] = {}
         self._derived: dict[tuple[str, str, str], np.ndarray] = {}

@@ -144,8 +144,8 @@ def test_repeats_reaches_the_splits(cells_with, name, monkeypatch):
 
 @pytest.mark.parametrize("name", [c.name for c in all_chapters() if "device" in c.parameters])
 def test_device_reaches_the_networks(cells_with, name):
-    with pytest.raises(Exception, match="abacus"):
-        list(cells_with(name, device="abacus"))
+    with pytest.raises(Exception, match=r"(?i)meta"):  # a device that holds no numbers
+        list(cells_with(name, device="meta"))
 
 
 @every_published

@@ -20,6 +20,7 @@ CHAPTER = "hybridstacknet"
         (["run", CHAPTER, "-p", "sed", "7"], "Did you mean seed?"),
         (["run", CHAPTER, "-p", "seed", "seven"], "seed must be a whole number, not 'seven'"),
         (["run", CHAPTER, "-p", "seed", "-1"], "at least 0"),
+        (["run", CHAPTER, "-p", "seed", 2**32], "below 2**32"),
         (["run", CHAPTER, "-p", "seed"], "a name and a value"),
         (["run", CHAPTER, "--scale", "huge"], "paper, quick, smoke"),
         (["run", CHAPTER, "--fast"], "No such option: --fast"),
@@ -27,6 +28,7 @@ CHAPTER = "hybridstacknet"
         (["build", "--runs", "."], "no finished run"),
         (["data", "check", "pe"], "student_pe_performance.csv"),
         (["data", "fetch", "pe"], "student_pe_performance.csv"),
+        (["data", "addresses", "pe"], "1 of the addresses"),
         (["data", "fetch", "mnist"], "mnist"),
     ],
 )

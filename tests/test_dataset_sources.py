@@ -14,7 +14,7 @@ from urllib.parse import unquote
 import pandas as pd
 import pytest
 
-from edubook.datasets import copies, oulad, pe, sources, uci_student, wou
+from edubook.datasets import copies, downloading, oulad, pe, sources, uci_student, wou
 from edubook.datasets.oulad.tables import CLICK_LOG, COURSE, SMALL_TABLES
 from edubook.datasets.registry import DATASETS, Download
 from edubook.errors import EdubookError
@@ -42,6 +42,9 @@ class Handler(BaseHTTPRequestHandler):
         self.server.asked.append(path := unquote(self.path))
         if path not in self.server.files:
             return self.send_error(404)
+        if self.server.busy:
+            self.server.busy -= 1
+            return self.send_error(503)
         self.send_response(200)
         self.send_header("Content-Length", len(self.server.files[path]) + self.server.withheld)
         self.end_headers()
@@ -54,7 +57,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.files, server.asked, server.withheld = {}, [], 0
+        server.files, server.asked, server.withheld, server.busy = {}, [], 0, 0
         server.address = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
@@ -68,6 +71,7 @@ def data(tmp_path, monkeypatch, server):
     monkeypatch.setenv("EDUBOOK_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("EDUBOOK_MIRROR", server.address + "/")
     monkeypatch.setattr(sources, "_used", {})
+    monkeypatch.setattr(downloading, "PAUSES", (0, 0, 0))
     addresses = (f"{server.address}/first", f"{server.address}/second")
     checksums = {"marks.csv": sha256(MARKS), "names.csv": sha256(NAMES)}
     monkeypatch.setitem(DATASETS, "toy", [Download("toy.zip", addresses, checksums)])
@@ -98,14 +102,32 @@ def as_csv(table, **options):
     return table.to_csv(index=False, lineterminator="\n", **options).encode()
 
 
-def test_a_missing_table_is_downloaded_once_in_silence_and_its_use_noted(data, server, capfd):
+def test_a_missing_table_is_downloaded_once_with_progress_and_its_use_noted(data, server, capfd):
     server.files["/toy/toy.zip"] = ARCHIVE
     assert sources.read("toy", "marks.csv").read() == MARKS
     assert sources.fetch("toy") == sources.check("toy") == data / "toy"
     assert server.asked == ["/toy/toy.zip"]
     assert contents(data) == {"toy/toy.zip": ARCHIVE}
     assert sources.used_checksums() == {"marks.csv": sha256(MARKS)}
-    assert capfd.readouterr() == ("", "")
+    assert f"/{len(ARCHIVE)} [" in capfd.readouterr().err
+
+
+def test_a_busy_server_is_asked_again_and_a_wrong_address_is_not(data, server):
+    with pytest.raises(EdubookError, match="404"):
+        sources.fetch("toy")
+    assert len(server.asked) == 1
+    server.files["/toy/toy.zip"], server.busy = ARCHIVE, 6
+    with pytest.raises(EdubookError, match="503"):
+        sources.fetch("toy")
+    sources.fetch("toy")
+    assert (len(server.asked), contents(data)) == (1 + 4 + 3, {"toy/toy.zip": ARCHIVE})
+
+
+def test_every_address_is_tried_and_nothing_kept(data, server, monkeypatch):
+    monkeypatch.delenv("EDUBOOK_MIRROR")  # the toy's own addresses are on the loopback server
+    server.files["/first"] = ARCHIVE
+    (_, first), (_, second) = sources.try_addresses("toy")
+    assert (first, "404" in second, data.exists()) == ("", True, False)
 
 
 def test_the_second_address_is_tried_when_the_first_is_wrong(data, server, monkeypatch):

@@ -109,6 +109,67 @@ def test_a_killed_run_leaves_the_published_one_whole_and_resumes(checkout):
     assert published_files(checkout) == files
 
 
+@pytest.mark.parametrize(
+    ("line", "phrase"),
+    [
+        ("import sys; sys.exit()", "stopped before"),
+        ("import os; os._exit(9)", "--jobs 1"),
+        ("raise OSError('Library not loaded: @rpath/libomp.dylib')", "brew install libomp"),
+    ],
+)
+def test_a_chapter_that_stops_early_fails_in_one_line(checkout, line, phrase):
+    earlier = shutil.copytree(checkout / "data" / "results" / "toy", checkout / "runs" / "toy")
+    edit(checkout / "notebooks" / "toy.py", "from sklearn.model", f"{line}\nfrom sklearn.model")
+    done = edubook("run", "toy")
+    assert_one_message(done, phrase)
+    assert done.stdout == ""
+    assert not (earlier / "toy.ipynb").exists()
+
+
+def test_a_run_on_a_users_file_leaves_nothing_behind_after_sigterm(checkout, tmp_path):
+    source, scratch, started = checkout / "notebooks" / "toy.py", tmp_path / "tmp", tmp_path / "go"
+    scratch.mkdir()
+    edit(source, "seed = 0 ", 'data_path = ""  # a file\nseed = 0 ')
+    pause = f"open({str(started)!r}, 'w'); import time; time.sleep(60)"
+    edit(source, "verdict_table(run", f"{pause}\nverdict_table(run")
+    command = [sys.executable, "-m", "edubook", "run", "toy", "-p", "data_path", "mine.csv"]
+    with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)}) as process:
+        while not started.exists():
+            assert process.poll() is None
+            time.sleep(0.1)
+        assert list(scratch.rglob("*.pickle"))
+        process.terminate()
+    assert process.returncode != 0
+    assert not [file for file in scratch.rglob("*") if file.is_file()]
+    assert not list((tmp_path / "cache").rglob("*.pickle"))
+
+
+def test_strict_nbval_notices_a_falsified_number_or_says_that_it_cannot(checkout):
+    def nbval():
+        options = ["-p", "edubook.publishing.strict", "--nbval", "--nbval-current-env"]
+        return python("-m", "pytest", *options, "notebooks/toy.ipynb", PYTHONPATH=checkout)
+
+    assert "UNCHECKED" not in succeeded(nbval()).stdout
+    edit(checkout / "notebooks" / "toy.ipynb", ">0.900<", ">0.901<")
+    assert "1 failed" in nbval().stdout
+    edit(checkout / "data" / "results" / "toy" / "run.json", '"rounding": "', '"rounding": "other')
+    assert "UNCHECKED: toy.ipynb" in succeeded(nbval()).stdout
+
+
+def test_build_uses_its_own_kernel_and_shows_a_failing_cell(checkout, tmp_path):
+    foreign = tmp_path / "jupyter" / "kernels" / "python3"
+    foreign.mkdir(parents=True)
+    (foreign / "kernel.json").write_text('{"argv": ["no-such-python"], "display_name": "Other"}')
+    header = (checkout / "book" / "verdicts.md").read_text("utf-8").partition("\n# ")[0]
+    page = f"{header}\n# Sums\n\n```{{code-cell}} ipython3\n1 / 0\n```\n"
+    (checkout / "book" / "sums.md").write_text(page)
+    (checkout / "_toc.yml").write_text("format: jb-book\nroot: book/sums\n")
+    done = edubook("build", JUPYTER_PATH=tmp_path / "jupyter")
+    assert done.returncode == 1
+    assert "sums.md failed" in done.stderr
+    assert "ZeroDivisionError: division by zero" in done.stderr
+
+
 def test_a_seed_acts_alike_through_the_command_line_and_bare_papermill(checkout, tmp_path):
     done = succeeded(edubook("run", "toy", "-p", "seed", 7, "--jobs", 2))
     assert re.search(r"Claimed +Published +Yours", done.stdout)
@@ -130,7 +191,10 @@ def test_build_shows_reruns_adds_launch_buttons_and_stops_at_a_warning(checkout)
     assert "Simulated data" in page
     assert "mybinder.org/v2/gh/example/book/main" in page
     assert "colab.research.google.com/github/example/book/blob/main/notebooks/toy.ipynb" in page
-    assert "install git+https://github.com/example/book@main" in page
+    assert "install --no-deps git+https://github.com/example/book@main" in page
+    assert "lightgbm&gt;=" in page
+    assert "torch==" not in page
+    assert "xgboost-cpu" not in page
 
-    edit(checkout / "notebooks" / "toy.ipynb", "`ours`", "`theirs`")
+    edit(checkout / "notebooks" / "toy.ipynb", "Stump / accuracy`", "theirs`")
     assert_one_message(edubook("build"), "did not build", "theirs")

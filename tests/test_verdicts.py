@@ -185,12 +185,18 @@ def test_an_unclear_ledger_is_refused(claims):
         ({A: [0.911], "e / A / mae": [10.21]}, [True, True]),
         ({A: [nan], "e / A / mae": [10.0]}, [True, False]),
         ({A: [0.9]}, [False, True]),  # a score has gone missing
-        ({"renamed / A / accuracy": [0.9]}, [True]),
+        ({"renamed / A / accuracy": [0.9]}, [True, True, True]),
     ],
 )
 def test_drift_is_judged_split_by_split(rerun, drifted):
     published = scores({A: [0.9, 0.5], "e / A / mae": [10.0, 5.0]})
     assert match_scores(published, scores(rerun))["drifted"].tolist() == drifted
+
+
+def test_a_published_experiment_that_the_rerun_lacks_has_drifted():
+    published = scores({A: [0.9, 0.8], "other / A / accuracy": [0.7, 0.6]})
+    matched = match_scores(published, scores({A: [0.9]}))
+    assert matched[["experiment", "drifted"]].to_numpy().tolist() == [["e", False], ["other", True]]
 
 
 @pytest.mark.parametrize(("value", "drifted"), [(0.86, False), (0.88, True)])

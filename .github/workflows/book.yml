@@ -12,13 +12,30 @@ jobs:
   test:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with: {python-version: "3.11", cache: pip, cache-dependency-path: requirements.lock}
       - run: .ci/run tests
       - run: make book
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with: {path: _build/html}
+
+  # As a student would: install with pip, build the site, and run every chapter.
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix: {os: [macos-latest, windows-latest]}
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with: {python-version: "3.11", cache: pip, cache-dependency-path: requirements.lock}
+      - if: runner.os == 'macOS'
+        run: brew install libomp
+      - run: python tools/supported.py
+      - run: pip install --constraint requirements.lock .
+      - run: edubook build
+      - run: edubook run all --scale smoke
 
   # Apart from the others, so that a dataset's host being down can't stop the site.
   real-data:
@@ -26,13 +43,14 @@ jobs:
     env:
       EDUBOOK_DATA: ${{ github.workspace }}/.datasets
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with: {python-version: "3.11", cache: pip, cache-dependency-path: requirements.lock}
-      - uses: actions/cache@v4
-        with: {path: .datasets, key: "datasets-${{ hashFiles('edubook/datasets/*.py') }}"}
+      - uses: actions/cache@v5
+        with: {path: .datasets, key: "datasets-${{ hashFiles('edubook/datasets/registry.py') }}"}
       - run: .ci/run real-data
 
+  # This fails until Pages is switched on: Settings > Pages > Source > GitHub Actions.
   publish:
     if: github.ref == 'refs/heads/main'
     needs: test
@@ -44,4 +62,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

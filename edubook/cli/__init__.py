@@ -7,6 +7,7 @@ import typer
 
 from edubook.cli import audit, build, compare, data, listing, publish, run, verify
 from edubook.errors import EdubookError
+from edubook.machine import NEEDS_LIBOMP
 
 app = typer.Typer(
     help="Rerun papers on predicting student performance, and judge what comes back.",
@@ -19,6 +20,7 @@ data_app = typer.Typer(help="Download and verify the datasets.", no_args_is_help
 app.add_typer(data_app, name="data")
 data_app.command()(data.fetch)
 data_app.command()(data.check)
+data_app.command()(data.addresses)
 app.command()(build.build)
 app.command(context_settings={"ignore_unknown_options": True})(run.run)
 app.command()(publish.publish)
@@ -35,3 +37,7 @@ def main() -> None:
         app()
     except EdubookError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        if "libomp" not in str(error):
+            raise
+        sys.exit(f"Error: {NEEDS_LIBOMP}")

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from edubook.errors import EdubookError
+
 Datasets = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Default: all.")]
 
 
@@ -23,3 +25,16 @@ def check(names: Datasets = None) -> None:
     for name in names or sources.NAMES:
         sources.check(name)
         print(f"{name}: intact")
+
+
+def addresses(names: Datasets = None) -> None:
+    """Download from every address and verify what comes, keeping nothing."""
+    from edubook.datasets import sources
+
+    failures = 0
+    for name in names or sources.NAMES:
+        for address, fault in sources.try_addresses(name):
+            print(f"{name}: {fault or f'{address} works.'}")
+            failures += bool(fault)
+    if failures:
+        raise EdubookError(f"{failures} of the addresses did not give their dataset.")

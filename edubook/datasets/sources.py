@@ -3,10 +3,12 @@
 import hashlib
 import io
 import os
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
+from edubook.datasets import downloading
 from edubook.datasets.copies import UNREADABLE, Copy, find_copy
 from edubook.datasets.registry import DATASETS, Download
 from edubook.errors import EdubookError
@@ -37,6 +39,19 @@ def check(name: str) -> Path:
             for _ in verified_blocks(name, table, copy):
                 pass
     return _folder(name)
+
+
+def try_addresses(name: str) -> Iterator[tuple[str, str]]:
+    """Download from each of the dataset's addresses and keep nothing. Yields it, and any fault."""
+    for download in _downloads(name):
+        for address in _addresses(name, download):
+            with tempfile.TemporaryDirectory() as scratch:
+                try:
+                    _try_addresses((address,), download, Path(scratch) / download.file)
+                except EdubookError as error:
+                    yield address, str(error)
+                else:
+                    yield address, ""
 
 
 def used_checksums() -> dict[str, str]:
@@ -97,12 +112,10 @@ def _download(name: str, download: Download) -> None:
 
 
 def _try_addresses(addresses: tuple[str, ...], download: Download, draft: Path) -> None:
-    import pooch  # slow to import, and seldom needed
-
     failures = []
     for address in addresses:
         try:
-            pooch.HTTPDownloader(chunk_size=1 << 20)(address, draft, None)
+            downloading.download(address, draft)
             return _verify_draft(download, draft)
         except (*UNREADABLE, ValueError) as error:
             failures.append(f"{address} failed ({_reason(error)}).")

@@ -50,6 +50,11 @@ def use(stamp: str = "") -> None:
     """Apply the theme. From now on every figure and table carries `stamp`."""
     global _stamp
     _stamp = stamp
+    _apply_style()
+
+
+def _apply_style() -> None:
+    mpl.rcdefaults()  # a user's matplotlibrc may ask for LaTeX, or for other fonts
     mpl.rcParams.update(_STYLE)
 
 
@@ -70,7 +75,7 @@ def stamped(own: str) -> Iterator[None]:
 
 def canvas(height: float, rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, Any]:
     """A figure of the book's width, and its axes."""
-    mpl.rcParams.update(_STYLE)
+    _apply_style()
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     return figure, figure.subplots(rows, columns, **options)
 

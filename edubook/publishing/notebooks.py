@@ -1,5 +1,6 @@
 """Notebooks are generated from their `.py` sources, and never the other way."""
 
+import logging
 import sys
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,10 @@ from nbformat import NotebookNode
 from papermill.translators import PythonTranslator
 
 from edubook.errors import EdubookError
+from edubook.machine import NEEDS_LIBOMP, OUT_OF_MEMORY
 from edubook.results import without_folders
+
+logging.getLogger("papermill").setLevel(logging.CRITICAL)  # it logs a dead kernel, and raises too
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
@@ -58,9 +62,13 @@ def execute(source: Path, parameters: dict[str, Any], output: Path) -> None:
     except papermill.PapermillExecutionError as error:
         if error.ename == EdubookError.__name__:
             raise EdubookError(error.evalue) from None
+        if error.ename == "TerminatedWorkerError":
+            raise EdubookError(OUT_OF_MEMORY) from None
+        if error.ename == "OSError" and "libomp" in error.evalue:
+            raise EdubookError(NEEDS_LIBOMP) from None
         raise
     except DeadKernelError:
-        raise EdubookError("The run was stopped, or ran out of memory. It wrote nothing.") from None
+        raise EdubookError(OUT_OF_MEMORY) from None
     nbformat.write(_tidied(executed, parameters), output)
 
 

@@ -3,12 +3,11 @@
 import os
 import signal
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
-from unittest.mock import patch
 
 import nbformat
 import pandas as pd
@@ -40,9 +39,8 @@ def publish_chapter(chapter: Chapter, jobs: int | None = None) -> Results:
     with executed(chapter, {}, jobs) as scratch:
         written = [name for name in FILES if (scratch / name).exists()]
         results = {scratch / name: chapter.results / name for name in written}
-        replace_together(results | {scratch / chapter.notebook.name: chapter.notebook})
-    for name in set(FILES) - set(written):
-        (chapter.results / name).unlink(missing_ok=True)
+        stale = [chapter.results / name for name in FILES if name not in written]
+        replace_together(results | {scratch / chapter.notebook.name: chapter.notebook}, stale)
     return Results.read(chapter.results)
 
 
@@ -70,29 +68,45 @@ def verify_chapter(chapter: Chapter, jobs: int | None = None) -> tuple[pd.DataFr
 
     Also says whether this processor rounds as the published run's did.
     """
-    from edubook.publishing.drift import match_scores
+    from edubook.publishing.drift import all_scores, match_scores
 
     _require_published(chapter)
     published = Results.read(chapter.results)
     with (
-        tempfile.TemporaryDirectory() as cache,
-        patch.dict(os.environ, EDUBOOK_CACHE=cache),
-        executed(chapter, {"scale": "quick"}, jobs) as scratch,
+        TemporaryDirectory() as cache,
+        executed(chapter, {"scale": "quick"}, jobs, EDUBOOK_CACHE=cache) as scratch,
     ):
         rerun = Results.read(scratch)
     alike = rerun.run["hardware"]["rounding"] == published.run["hardware"].get("rounding")
-    return match_scores(published.scores, rerun.scores, rounds_alike=alike), alike
+    return match_scores(all_scores(published), all_scores(rerun), rounds_alike=alike), alike
 
 
 @contextmanager
-def executed(chapter: Chapter, parameters: dict[str, Any], jobs: int | None) -> Iterator[Path]:
-    """A scratch folder that holds a finished run."""
-    with _tidying_if_stopped(), tempfile.TemporaryDirectory() as scratch:
-        settings = {"EDUBOOK_OUT": scratch} | ({"EDUBOOK_JOBS": str(jobs)} if jobs else {})
-        with patch.dict(os.environ, settings):
+def executed(
+    chapter: Chapter, parameters: dict[str, Any], jobs: int | None, **variables: str
+) -> Iterator[Path]:
+    """A scratch folder that holds a finished run. Its kernel gets the environment `variables`."""
+    with _tidying_if_stopped(), TemporaryDirectory() as scratch, TemporaryDirectory() as cache:
+        variables |= {"EDUBOOK_OUT": scratch} | ({"EDUBOOK_JOBS": str(jobs)} if jobs else {})
+        if any(name.endswith("_path") and value for name, value in parameters.items()):
+            variables["EDUBOOK_CACHE"] = cache  # fits on a user's file hold its rows
+        with _environment(variables):
             notebooks.execute(chapter.source, parameters, Path(scratch) / chapter.notebook.name)
+        if not (Path(scratch) / "run.json").exists():
+            raise EdubookError(f"{chapter.name} stopped before `run.finish()`, so has no results.")
         with _tidying_if_stopped():  # again, since nbclient puts the default back
             yield Path(scratch)
+
+
+@contextmanager
+def _environment(variables: dict[str, str]) -> Iterator[None]:
+    before = os.environ.copy()
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
 
 
 @contextmanager

@@ -1,10 +1,14 @@
 """Build the book's site."""
 
+import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from ipykernel.kernelspec import write_kernel_spec
 
 from edubook.chapters import all_chapters
 from edubook.errors import EdubookError
@@ -49,9 +53,23 @@ def _stand_in(runs: Path, stage: Path) -> None:
 
 
 def _render(stage: Path) -> None:
+    # The user's own `python3` kernel may be another environment, so this one comes first.
+    write_kernel_spec(stage / ".jupyter" / "kernels" / "python3")
+    settings = os.environ | {"JUPYTER_PATH": str(stage / ".jupyter")}
     jupyter_book = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
     command = [*jupyter_book, "build", "--quiet", "--warningiserror", "--keep-going", str(stage)]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    done = subprocess.run(
+        command, capture_output=True, encoding="utf-8", errors="replace", env=settings
+    )
     if done.returncode:
-        problems = done.stderr.partition("Traceback (most recent call last)")[0].strip()
-        raise EdubookError(f"The site did not build.\n{problems or done.stderr}")
+        raise EdubookError(f"The site did not build.\n{_cause(done.stderr)}")
+
+
+def _cause(stderr: str) -> str:
+    """Sphinx's warnings and, if a page failed, its cell and that cell's error."""
+    plain = re.sub(r"\x1b\[[\d;]*m", "", stderr)
+    warnings = plain.partition("Traceback (most recent call last)")[0].strip()
+    cell = re.search(r"An error occurred while executing.*?(?=\nThe above |\Z)", plain, re.S)
+    page = re.search(r"ExecutionError: .*[/\\](\S+\.md)", plain)
+    failure = [page and f"The page {page[1]} failed.", cell and cell[0].strip()]
+    return "\n".join(filter(None, [warnings, *failure])) or plain
