@@ -7,45 +7,69 @@ paper:
   doi: 10.3390/digital5020016
 
 headline: "OULAD, CNN–LSTM: accuracy"
+primary: on our guess at its task
+caution: The paper names neither OULAD's label, nor its rows, nor its columns, so that task is our guess.
 corrected:
-  says: accuracy on new students, a quarter of the way through the course
-  score: first quarter / CNN–LSTM / accuracy
-  baseline: first quarter / Do nothing / accuracy
+  says: accuracy on the next intake, a quarter of the way through the course
+  score: next year / CNN–LSTM / accuracy
+  baseline: next year / Do nothing / accuracy
 
 claims:
+  - says: "OULAD, CNN–LSTM: accuracy"
+    source: Table 4
+    claimed: "98.93%"
+    score: OULAD / CNN–LSTM / accuracy
+    readings:
+      predicting withdrawal from the day of leaving, a leak, on a sample:
+        withdrawal with its date / CNN–LSTM / accuracy
   - says: "OULAD, CNN–LSTM: {metric}"
     source: Table 4
     each:
-      metric: &four [accuracy, precision, recall, f1]
-    claimed: ["98.93%", "98.93%", "98.93%", "98.93%"]
+      metric: &three [precision, recall, f1]
+    claimed: "98.93%"
     score: OULAD / CNN–LSTM / {metric}
     readings:
-      Withdrawn against the rest, with the date of unregistration, on a sample:
+      a weighted mean over both classes: OULAD / CNN–LSTM / {metric}_weighted
+      predicting withdrawal from the day of leaving, a leak, on a sample:
         withdrawal with its date / CNN–LSTM / {metric}
-      one row a submission, split at random, on a sample:
-        submissions at random / CNN–LSTM / {metric}
-  - says: "OULAD, {model}: {metric}"
+  - says: "OULAD, {model}: accuracy"
     source: Table 4
     each:
       model: &baselines [DNN, CNN, LSTM]
-      metric: *four
+    claimed: ["92.20%", "96.10%", "97.62%"]
+    score: OULAD / {model} / accuracy
+  - says: "OULAD, {model}: {metric}"
+    source: Table 4
+    each:
+      model: *baselines
+      metric: *three
     claimed:
-      - ["92.20%", "91.70%", "92.00%", "91.90%"]
-      - ["96.10%", "96.13%", "96.01%", "95.19%"]
-      - ["97.62%", "97.61%", "97.62%", "97.61%"]
+      - ["91.70%", "92.00%", "91.90%"]
+      - ["96.13%", "96.01%", "95.19%"]
+      - ["97.61%", "97.62%", "97.61%"]
     score: OULAD / {model} / {metric}
+    readings:
+      a weighted mean over both classes: OULAD / {model} / {metric}_weighted
 
-  - says: "WOU, {model}: {metric}"
+  - says: "WOU, {model}: accuracy"
     source: Table 5
     each:
       model: &networks [DNN, CNN, LSTM, CNN–LSTM]
-      metric: *four
+    claimed: ["86.52%", "92.20%", "96.00%", "98.82%"]
+    score: WOU / {model} / accuracy
+  - says: "WOU, {model}: {metric}"
+    source: Table 5
+    each:
+      model: *networks
+      metric: *three
     claimed:
-      - ["86.52%", "88.84%", "86.38%", "87.59%"]
-      - ["92.20%", "91.80%", "92.00%", "91.90%"]
-      - ["96.00%", "97.45%", "96.00%", "92.60%"]
-      - ["98.82%", "97.53%", "97.61%", "97.56%"]
+      - ["88.84%", "86.38%", "87.59%"]
+      - ["91.80%", "92.00%", "91.90%"]
+      - ["97.45%", "96.00%", "92.60%"]
+      - ["97.53%", "97.61%", "97.56%"]
     score: WOU / {model} / {metric}
+    readings:
+      a weighted mean over both classes: WOU / {model} / {metric}_weighted
 
   - says: On {dataset}, the CNN–LSTM beats the {model} on accuracy
     source: Sections 4.1 and 4.2
@@ -58,7 +82,7 @@ claims:
     source: Sections 4.1 and 4.2
     each:
       dataset: *datasets
-      metric: [precision, recall, f1]
+      metric: *three
     score: "{dataset} / CNN–LSTM / {metric}"
     beats: ["{dataset} / DNN / {metric}", "{dataset} / CNN / {metric}", "{dataset} / LSTM / {metric}"]
   - says: On {dataset}, the LSTM is the most accurate baseline
@@ -73,19 +97,22 @@ claims:
     each:
       model: *baselines
     holds: t-tests on OULAD / {model} / behind the hybrid
-  - says: The CNN–LSTM's scores differ between the datasets with p < 0.05
+  - says: The CNN–LSTM scores higher on OULAD than on WOU, with p < 0.05
     source: Section 4.4
-    holds: between datasets / CNN–LSTM / significant
-    note: In the paper OULAD's scores are the higher, and for us WOU's are.
+    holds: between datasets / CNN–LSTM / higher on OULAD
+    note: The paper says that they differ, and its positive t says which way.
   - says: The t statistic between the datasets
     source: Section 4.4
     claimed: "3.35"
     score: between datasets / CNN–LSTM / t
     margin: {value: 0.5, why: a t statistic is not a proportion.}
+    counts_as: restatement
   - says: The p-value between the datasets
     source: Section 4.4
     claimed: "0.044"
     score: between datasets / CNN–LSTM / p
+    note: A difference in the other direction counts as a p of 1.
+    counts_as: restatement
   - says: "OULAD, {model}: {end} end of the 95% interval of accuracy"
     source: Table 7
     each:
@@ -97,6 +124,7 @@ claims:
       - ["96.9%", "98.3%"]
       - ["98.5%", "99.3%"]
     score: intervals / {model} / {end}
+    counts_as: restatement
 
   - says: The {part} loss after the first epoch
     source: Section 4, on Figure 2
@@ -113,12 +141,13 @@ claims:
     holds: curves / CNN–LSTM / no overfitting
     note: We ask that the last validation loss be at most a tenth above the last training loss.
 
-  - says: The best setting of a random search has a learning rate of 0.001
+  - says: A learning rate of 0.001 does better than 0.01 and 0.0001
     source: Section 3.4
     holds: best setting / CNN–LSTM / the paper's rate
-  - says: The best setting of a random search has a batch size of 32
+  - says: A batch of 32 does better than the other sizes tried
     source: Section 3.4
     holds: best setting / CNN–LSTM / the paper's batch size
+    note: The paper does not name the other sizes, and ours are 16 and 64.
 
   - says: "{model}: {stage} time in seconds"
     source: Table 6
@@ -139,6 +168,7 @@ claims:
     claimed: "32,593"
     score: sizes / OULAD / rows
     margin: exact
+    counts_as: data
     note: The paper calls them students.
   - says: "Module {module}: {count}"
     source: Table 2
@@ -148,29 +178,40 @@ claims:
     claimed: [["2", "748"], ["4", "7909"], ["2", "4434"], ["4", "6272"]]
     score: sizes / {module} / {count}
     margin: exact
+    counts_as: data
   - says: Students in WOU
     source: Section 3.1.2
     claimed: "486"
     score: sizes / WOU / rows
     margin: exact
+    counts_as: data
   - says: Instances in WOU
     source: Section 3.1.2
     claimed: "305,933"
     untestable: The marks file has one row a student, and we know of no file of this size.
+    counts_as: data
 
 assumptions:
   - open: OULAD's label
     ours: Pass or Distinction is good; Fail or Withdrawn is weak.
     why: Students are good or weak, and the text that we had does not say which results are which.
+    choice: label
+    options: [passed or not, passed or failed, stayed or withdrew]
   - open: OULAD's rows
     ours: One row an enrolment. A row is incomplete if it lacks a background value or has no mark.
     why: The paper counts 32,593, which is the number of enrolments, and drops incomplete records.
+    choice: rows
+    options: [one an enrolment, one a submission]
+    leaks: [one a submission]
   - open: OULAD's features
     ours: >-
       Module, presentation, background, whole-course clicks (in all and by activity), and the
       number, mean, lowest and highest of the coursework marks. No exam, and no date of
       unregistration.
     why: The paper describes students, their clicks and their assessments, and sets no cutoff.
+    choice: columns
+    options: [clicks and marks, no summary of marks, with the exam mark, with the day of leaving]
+    leaks: [with the exam mark, with the day of leaving]
   - open: WOU's features
     ours: All eight numeric columns, in the file's order, the total and the course grade included.
     why: The paper counts nine attributes, which is these and the class, and mentions removing none.
@@ -179,13 +220,18 @@ assumptions:
     why: >-
       Section 3.4 says so. Section 3.2 speaks of a balanced training set, and the ladder's second
       rung is that reading.
-  - open: Recursive feature elimination
+    choice: smote
+    options: [before the split, inside the split]
+    leaks: [before the split]
+  - open: How many columns recursive feature elimination keeps
     ours: >-
       A logistic regression drops five columns at a time until 16 are left, in their original
       order. WOU has fewer, and keeps them all.
     why: >-
       Our text names neither the learner nor the number. An LSTM's cost grows with each column.
       The chapter shows what keeping every column is worth.
+    choice: kept
+    options: [16, 8, 32]
   - open: The 80/20 split
     ours: Random and stratified.
     why: Without strata, a WOU test set could lack weak students.
@@ -208,7 +254,16 @@ assumptions:
     why: The paper used Keras and mentions no change.
   - open: How precision, recall and F-score are averaged
     ours: They are not. Good students are the positive class.
-    why: Equations 11 to 13 define them so.
+    why: >-
+      Equations 11 to 13 define them so. Table 4's four equal figures suggest a weighted mean over
+      both classes, so each of these claims has that as another reading.
+  - open: What the headline averages over
+    ours: Rows. It is plain accuracy, which is also the weighted mean of the two classes' recalls.
+    why: >-
+      Equation 10 defines it so. Table 4 prints the same figure for recall, which may count the two
+      classes equally.
+    choice: averaging
+    options: [over rows, over classes]
   - open: What the t-tests pair
     ours: The four metrics of one split, as four pairs. Models are compared on OULAD.
     why: >-
@@ -217,8 +272,11 @@ assumptions:
   - open: How Table 7's intervals were made
     ours: The normal approximation for a proportion, on one test set.
     why: They are nearly symmetric, and the paper describes a single split.
-  - open: The random search and the learning curves
+  - open: The search for settings, and the learning curves
     ours: >-
-      Table 3's setting and five others, drawn from the three learning rates and batches of 16, 32
-      and 64. Each is judged on a fifth of OULAD's training rows, which also give the curves.
-    why: Our text names only the rates, and not the rows or dataset on which it validated.
+      Table 3's setting beside the paper's two other learning rates, and beside batches of 16 and
+      64. They train on a sample of OULAD of about 9,000 rows after SMOTE. Each is judged on a
+      fifth of its training rows, which also give the curves.
+    why: >-
+      Our text names only the rates, and not the rows or dataset on which it validated. The widths
+      of Table 7's intervals imply a table of that size, and the whole one takes three times as long.

@@ -8,11 +8,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from edubook.models.cnn_lstm.network import CNN, CNNLSTM, DNN, LSTM, PooledConvolution, ReluLSTM
-from edubook.models.kernels.pooled_convolution import FastPooledConvolution
-from edubook.models.kernels.relu_lstm import FastReluLSTM
+from edubook.models.kernels import pooled_convolution, relu_lstm
 from edubook.models.networks.estimator import Matrix, NetworkClassifier, settings
 from edubook.models.networks.initial_weights import start_like_keras
 from edubook.models.networks.schedule import check_counts
+from edubook.models.networks.swapping import Kernels
 
 
 @settings
@@ -25,8 +25,14 @@ class _PaperNetwork(NetworkClassifier):
     validation_share: float = 0.0
     stack_size: int = 4
 
-    kernels: ClassVar = {PooledConvolution: FastPooledConvolution, ReluLSTM: FastReluLSTM}
     adam_eps: ClassVar[float] = 1e-7  # Keras's
+
+    @property
+    def kernels(self) -> Kernels:
+        return {
+            PooledConvolution: pooled_convolution.FastPooledConvolution,
+            ReluLSTM: relu_lstm.FastReluLSTM,
+        }
 
     def _check_settings(self) -> None:
         super()._check_settings()
