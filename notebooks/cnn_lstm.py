@@ -2,67 +2,32 @@
 # # CNN–LSTM: how a 99% can arise
 #
 # Adefemi and Mutanga {cite}`cnn_lstm` chain a convolutional network to an LSTM, and report an
-# accuracy of {glue:text}`claimed_oulad` on one dataset and {glue:text}`claimed_wou` on another. The
-# second comes back, at {glue:text}`wou_hybrid`, on a table where one column gives the label away;
-# the first does not, at {glue:text}`oulad_hybrid` under our reading of a protocol that is mostly
-# left open. Two leaky readings do reach 99%, one of them with the paper's model, and we can't know
-# whether the authors used either.
+# accuracy of {glue:text}`OULAD / CNN–LSTM / accuracy / claimed` on one dataset, OULAD, and
+# {glue:text}`WOU / CNN–LSTM / accuracy / claimed` on another, WOU. The second comes back, at
+# {glue:text}`WOU / CNN–LSTM / accuracy`, on a table where one column gives the label away. For the
+# first we had to guess the task: our guess gives {glue:text}`OULAD / CNN–LSTM / accuracy`, and the
+# claim is reached by {glue:text}`readings / reaching` of the {glue:text}`readings / count` readings
+# that we tried, {glue:text}`readings / reaching without a leak` of them without a leak.
 #
 # {glue}`headline`
 
 # %% tags=["parameters"]
 scale = "paper"  # paper, quick or smoke
 seed = 0  # decides every split and every model's random draws
-repeats = 6  # 80/20 splits of OULAD; the side experiments take the first four
+repeats = 20  # 80/20 splits in each experiment that a claim is judged on
 device = "cpu"  # where the networks train
 kept_features = 16  # how many columns recursive feature elimination keeps
+width = 100  # units in the LSTM, and in the dense layer after it
+epochs = 10  # passes over the training rows
 
-# %% tags=["hide-input"]
-from textwrap import fill
-
-import pandas as pd
-from imblearn.over_sampling import SMOTE
-from imblearn.pipeline import make_pipeline
-from scipy.stats import ttest_rel
-from sklearn.base import clone
-from sklearn.compose import make_column_selector, make_column_transformer
-from sklearn.feature_selection import RFE
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import (
-    GroupShuffleSplit,
-    ParameterSampler,
-    StratifiedKFold,
-    StratifiedShuffleSplit,
-)
-from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
-from statsmodels.stats.proportion import proportion_confint
-
-from edubook.claims import arithmetic
-from edubook.datasets import oulad, wou
-from edubook.display.figures.cnn_lstm import plot_histograms, plot_ladders, plot_learning_curves
-from edubook.display.figures.diagram import plot_diagram
-from edubook.display.figures.ranges import plot_claims, plot_ladder, plot_ranges
-from edubook.display.figures.regression import p_text
-from edubook.display.page import quote
-from edubook.display.tables import (
-    assumption_table,
-    score_table,
-    table,
-    verdict_counts,
-    verdict_table,
-)
-from edubook.evaluation.histories import keep_history, last_epochs
-from edubook.evaluation.metrics import score
-from edubook.evaluation.statistics import column_ranges
-from edubook.models.baselines import yardsticks
-from edubook.models.cnn_lstm import CNNClassifier, CNNLSTMClassifier, DNNClassifier, LSTMClassifier
-from edubook.models.column_shuffle import ColumnShuffle
+# %%
 from edubook.run import Run
 
-run = Run(
-    "cnn_lstm", scale=scale, seed=seed, repeats=repeats, device=device, kept_features=kept_features
-)
+protocol = {"kept_features": kept_features, "width": width, "epochs": epochs}
+run = Run("cnn_lstm", scale=scale, seed=seed, repeats=repeats, device=device, **protocol)
 run.require(1 <= kept_features <= 50, f"kept_features must be from 1 to 50, not {kept_features}.")
+run.require(width >= 1, f"width must be at least 1, not {width}.")
+run.require(epochs >= 1, f"epochs must be at least 1, not {epochs}.")
 run.banner()
 
 # %% [markdown]
@@ -74,565 +39,665 @@ run.banner()
 # were a moment in time.
 
 # %% tags=["remove-input"]
-plot_diagram(
-    [
-        [f"A student's row: {kept_features} columns, read as {kept_features} steps"],
-        ["Convolution: 64 filters, each over 3 neighbouring columns"],
-        ["Max pooling: the larger of each pair of steps"],
-        ["LSTM: 100 units, of which the last state is kept"],
-        ["Dropout of half the units, then a dense layer"],
-        ["Softmax: good or weak"],
-    ],
-    "A convolution shortens the row, and an LSTM reads what is left",
-)
+from edubook.display.figures.diagram import plot_diagram
+
+layers_in_words = [
+    [f"A student's row: {kept_features} columns, read as {kept_features} steps"],
+    ["Convolution: 64 filters, each over 3 neighbouring columns"],
+    ["Max pooling: the larger of each pair of steps"],
+    [f"LSTM: {width} units, of which the last output is kept"],
+    ["Dropout of half the units, then a dense layer"],
+    ["Softmax: good or weak"],
+]
+plot_diagram(layers_in_words, "A convolution shortens the row, and an LSTM reads what is left")
 
 # %% [markdown]
-# At step $t$ the LSTM sees the pooled filters $\mathbf x_t$ and its own last output
-# $\mathbf h_{t-1}$. From them it computes a candidate $\mathbf g$ and three *gates*, each between
-# 0 and 1. The gates decide how much of its memory $\mathbf c$ to keep ($\mathbf f$), how much of
-# the candidate to write ($\mathbf i$), and how much to show ($\mathbf o$):
+# ## The data
+#
+# The paper uses two [datasets](../book/datasets.md). OULAD follows the Open University's students
+# through seven modules. The text that we had, which lacks the figures, does not say which results
+# count as good, which columns are used, or what a row is. **So the task on OULAD is our guess.** We
+# take the plainest one: a row is an {term}`enrolment`, passing is good, and the columns are
+# background, clicks and coursework marks over the whole course. Other guesses come later.
+
+# %%
+from edubook.display.page import quote, show_source
+from edubook.tasks import cnn_lstm
+
+show_source(cnn_lstm.columns_of, cnn_lstm.passed, cnn_lstm.task)
+
+# %% [markdown]
+# Before any preprocessing, let us see who is left when incomplete rows are dropped, as they are in
+# the paper.
+
+# %%
+from edubook.datasets import oulad
+
+tables = oulad.load(run.simulated)
+students, passed = tables.enrolments["id_student"], cnn_lstm.passed(tables)
+whole_course = cnn_lstm.columns_of(tables.at())
+data = whole_course.dropna()
+target = passed[data.index]
+quote(complete=len(data), lost_passed=f"{passed.drop(data.index).mean():.0%}")
+
+# %% [markdown]
+# That leaves {glue:text}`complete` of {glue:text}`sizes / OULAD / rows` enrolments. Most of those
+# lost never received a mark, and only {glue:text}`lost_passed` of the lost passed, so the easiest
+# weak students are gone.
+#
+# The second dataset, WOU, is one science course at Western University. It has six marks, a total
+# and a course grade for each of {glue:text}`sizes / WOU / rows` students.
+
+# %%
+from edubook.datasets import wou
+
+course = wou.load(simulated=run.simulated)
+wou_data, is_good = course[wou.MARKS + wou.TOTALS], course[wou.TARGET] == "G"
+total = course["Total [100]"]
+quote(weak=(~is_good).sum(), rule_right=((total >= 60) == is_good).sum())
+
+# %% [markdown]
+# Only {glue:text}`weak` of them are weak. How far does one column go in telling the classes apart?
+
+# %%
+from edubook.display.figures.cnn_lstm import plot_histograms
+
+marks = {"OULAD: mean coursework mark": (data["mean_mark"], target)}
+marks["WOU: total mark"] = total, is_good
+title = "In OULAD the classes overlap; in WOU one column parts them"
+plot_histograms(marks, {True: "Good", False: "Weak"}, title)
+
+# %% [markdown]
+# In WOU, all the way. The rule "good means a total of 60 or more" is right about
+# {glue:text}`rule_right` students, with no network at all.
+#
+# ## The model
+#
+# The paper turns categories into one-hot columns, scales each column to run from 0 to 1, balances
+# the classes with {term}`SMOTE`, and keeps the best columns by *recursive feature elimination*
+# (RFE): fit a simple model, drop the columns with the smallest weights, and repeat.
+
+# %%
+from edubook.models.cnn_lstm.preparation import preprocess_all_rows, preprocessing
+
+show_source(preprocessing)
+
+# %% [markdown]
+# Only then does it split the rows, so the test rows have had a say in every step. That is *data
+# leakage*, and we will measure what it is worth. WOU has only eight columns, and keeps them all.
+
+# %%
+from textwrap import fill
+
+task = cnn_lstm.task(run.simulated, kept_features, seed)
+wou_rows, wou_labels = preprocess_all_rows(wou_data, is_good, kept=None, seed=seed)
+print(fill(f"On OULAD, RFE keeps {', '.join(task.data.columns)}."))
+
+# %% [markdown]
+# The network begins with a convolution. Each of its filters is a weighted sum of three neighbouring
+# columns, slid along the row $\mathbf r$. A ReLU turns negative answers into zero, and *max
+# pooling* keeps the larger of each pair:
+#
+# $$
+# \mathbf a_j = \operatorname{ReLU}(K\,[r_j, r_{j+1}, r_{j+2}] + \mathbf b)
+# $$
+#
+# $$
+# \mathbf x_t = \max(\mathbf a_{2t-1}, \mathbf a_{2t})
+# $$
+
+# %%
+from edubook.models.cnn_lstm.network import CNNLSTM, Head, PooledConvolution, ReluLSTM
+
+show_source(PooledConvolution)
+
+# %% [markdown]
+# At step $t$ the LSTM sees $\mathbf x_t$ and its own last output $\mathbf h_{t-1}$. From them it
+# computes a candidate $\mathbf g$ and three *gates*, each between 0 and 1. The gates decide how
+# much of the candidate to write ($\mathbf i$), how much of the memory $\mathbf c$ to keep
+# ($\mathbf f$), and how much of it to show ($\mathbf o$):
 #
 # $$
 # \begin{aligned}
-# \mathbf f, \mathbf i, \mathbf o &= \sigma(W\,[\mathbf x_t, \mathbf h_{t-1}] + \mathbf b) \\
 # \mathbf g &= \phi(W_g\,[\mathbf x_t, \mathbf h_{t-1}] + \mathbf b_g) \\
+# \mathbf i, \mathbf f, \mathbf o &= \sigma(W\,[\mathbf x_t, \mathbf h_{t-1}] + \mathbf b) \\
 # \mathbf c_t &= \mathbf f \odot \mathbf c_{t-1} + \mathbf i \odot \mathbf g \\
 # \mathbf h_t &= \mathbf o \odot \phi(\mathbf c_t)
 # \end{aligned}
 # $$
 #
-# Usually $\phi$ is tanh, as in the paper's equations, but its settings say ReLU and we follow
-# those. A ReLU has no ceiling, so the memory can grow until training *diverges*. We count such fits
-# at the end, and drop none.
-#
-# ## The data
-#
-# The paper uses two [datasets](../book/datasets.md). OULAD follows the Open University's students
-# through seven modules. The text that we had, which lacks the figures, does not say which results
-# count as good, which columns are used, or what a row is. We take the plainest reading: one row an
-# enrolment, passing is good, and the columns are background, clicks and coursework marks over the
-# whole course.
+# Here $\sigma$ is the sigmoid, and $\odot$ multiplies unit by unit. Usually $\phi$ is tanh, as in
+# the paper's equations, but its settings say ReLU and we follow those. PyTorch has no such LSTM, so
+# we write it out.
 
 # %%
-ou = oulad.load(simulated=run.simulated)
-marks = ["marks_received", "mean_mark", "lowest_mark", "highest_mark"]
-
-
-def features(seen):
-    columns = seen.select("identifiers", "learner", "activity")
-    return columns.join(seen.select("engagement", "marks")[["clicks", *marks]])
-
-
-data = features(ou.at()).dropna()
-passed = ou.outcomes["final_result"].isin(["Pass", "Distinction"])
-target, students = passed[data.index], ou.enrolments["id_student"]
+show_source(ReluLSTM)
 
 # %% [markdown]
-# Dropping incomplete rows, as the paper does, leaves {glue:text}`complete` of
-# {glue:text}`enrolments` enrolments. Most of those lost never received a mark, and only
-# {glue:text}`lost_passed` of the lost passed, so the easiest weak students are gone.
-#
-# WOU is one science course at Western University: six marks, a total and a course grade for each of
-# {glue:text}`wou_rows` students, of whom {glue:text}`weak` are weak.
+# The last output goes through *dropout*, which silences a random half of its units in each training
+# step, and a dense layer. The hybrid is these three parts in a row.
 
 # %%
-course = wou.load(simulated=run.simulated)
-wou_data, is_good = course[wou.MARKS + wou.TOTALS], course[wou.TARGET] == "G"
-plot_histograms(
-    {
-        "OULAD: mean coursework mark": (data["mean_mark"], target),
-        "WOU: total mark": (course["Total [100]"], is_good),
-    },
-    {True: "Good", False: "Weak"},
-    "In OULAD the classes overlap; in WOU one column parts them",
-)
+show_source(Head, CNNLSTM)
 
 # %% [markdown]
-# ## The model
-#
-# The paper turns categories into one-hot columns, scales each column to run from 0 to 1, balances
-# the classes with {term}`SMOTE`, and keeps the best columns by *recursive feature elimination*
-# (RFE): fit a simple model, drop the columns with the smallest weights, and repeat. Only then does
-# it split the rows.
+# Printing one shows its layers and their sizes.
 
 # %%
-categories = make_column_selector(dtype_exclude="number")
-one_hot = OneHotEncoder(sparse_output=False, handle_unknown="ignore")
-encode = make_column_transformer(
-    (one_hot, categories), remainder="passthrough", verbose_feature_names_out=False
-)
-ranker = LogisticRegression(solver="newton-cholesky")
-select = RFE(ranker, n_features_to_select=kept_features, step=run.sized(5, smoke=30))
-
-
-def scale_and_balance(data, target):
-    scaled = make_pipeline(clone(encode), MinMaxScaler()).set_output(transform="pandas")
-    return SMOTE(random_state=seed).fit_resample(scaled.fit_transform(data), target)
-
-
-every_column, labels = scale_and_balance(data, target)
-rows = every_column.loc[:, clone(select).fit(every_column, labels).support_]
-wou_rows, wou_labels = scale_and_balance(wou_data, is_good)
-print(fill(f"RFE keeps {rows.shape[1]} of {every_column.shape[1]}: {', '.join(rows.columns)}."))
+print(CNNLSTM(filters=64, units=width, dense_units=width, dropout=0.5, classes=2))
 
 # %% [markdown]
-# WOU has only eight columns, and keeps them all.
-#
-# The hybrid has three rivals: a plain dense network (DNN), and itself without the LSTM or without
-# the convolution. All four train with Adam at a rate of 0.001, for 10 epochs in batches of 32.
-# `stack_size` only says how many splits train side by side, which is faster than one by one.
-
+# The hybrid has three baselines: a deep network of dense layers alone (DNN), and itself without the
+# LSTM or without the convolution. Each classifier below trains its network as the paper does, with
+# Adam at a rate of 0.001 in batches of 32.
 
 # %%
-def networks(stack_size):
-    kinds = [DNNClassifier, CNNClassifier, LSTMClassifier, CNNLSTMClassifier]
-    shared = {"epochs": run.sized(10, smoke=1), "stack_size": stack_size, "device": device}
-    return {name: kind(**shared) for name, kind in zip(names, kinds, strict=True)}
+from edubook.models.cnn_lstm import CNNClassifier, CNNLSTMClassifier, DNNClassifier, LSTMClassifier
 
-
-names = ["DNN", "CNN", "LSTM", "CNN–LSTM"]
-four = ["accuracy", "precision", "recall", "f1"]
-experiments = {}
-
-
-def evaluate(name, models, *problem, metrics=four, **options):
-    experiments[name] = run.evaluate(
-        name, models, *problem, metrics=metrics, inspect=keep_history, **options
-    )
-    return experiments[name]
-
+training = {"epochs": run.sized(epochs, smoke=1 + epochs // 10), "device": device}
+networks = {
+    "DNN": DNNClassifier(**training),
+    "CNN": CNNClassifier(dense_units=width, **training),
+    "LSTM": LSTMClassifier(units=width, dense_units=width, **training),
+    "CNN–LSTM": CNNLSTMClassifier(units=width, dense_units=width, **training),
+}
 
 # %% [markdown]
 # ## Do the numbers come back?
 #
-# The paper reports one 80/20 split. We make {glue:text}`repeats` on OULAD and 20 on WOU, and give
-# the range in which one more would fall. A baseline that always answers the commonest class, and
-# LightGBM with its default settings, run beside the networks.
+# The paper reports one 80/20 split. We make {glue:text}`OULAD / CNN–LSTM / accuracy / repeats` on
+# each dataset, and give the range in which one more would fall. A {term}`do-nothing baseline`, and
+# {term}`LightGBM` with its default settings, run beside the networks. We also keep the *weighted*
+# precision, recall and F1, which average over both classes.
 
 # %%
-holdout = StratifiedShuffleSplit(1, test_size=0.2)
-splits = run.repeated(holdout, repeats, quick=2, smoke=1)
-on_oulad = evaluate("OULAD", networks(2) | yardsticks(), rows, labels, splits)
-score_table(on_oulad.summary, "OULAD: means, over their 95% ranges")
+from edubook.evaluation.histories import keep_history
+from edubook.models.baselines import yardsticks
 
-# %%
-wou_splits = run.repeated(holdout, 20, quick=10, smoke=1)
-on_wou = evaluate("WOU", networks(10) | yardsticks(), wou_rows, wou_labels, wou_splits)
-score_table(on_wou.summary, "WOU: means, over their 95% ranges")
+models = networks | yardsticks()
+splits = run.splits_of(task, quick=4, smoke=1)
+weighted = ["precision_weighted", "recall_weighted", "f1_weighted"]
+scoring = {"metrics": [*task.metrics, *weighted], "inspect": keep_history}
+on_oulad = run.evaluate_task("OULAD", models, task, splits, **scoring)
+on_wou = run.evaluate("WOU", models, wou_rows, wou_labels, splits, **scoring)
 
 # %% [markdown]
-# On WOU the hybrid's accuracy comes back, and so does the LSTM's. The two simpler networks do much
-# *better* than in the paper, and leave the hybrid no lead. On OULAD every network falls short, the
-# hybrid most of all, and LightGBM is ahead of them all. Doing nothing scores one half on both,
-# since SMOTE has balanced the test rows too.
-#
-# ### Is the shortfall ours?
-#
-# We chose the number of columns, so that is the first suspect. Here the two fastest learners get
-# every column.
+# First OULAD, with good students as the positive class.
 
 # %%
-few = run.repeated(holdout, min(repeats, 4), quick=2, smoke=1)
-fast = {"DNN": networks(2)["DNN"], "LightGBM": yardsticks()["LightGBM"]}
-score_table(evaluate("every column", fast, every_column, labels, few).summary, "Without RFE")
+from edubook.display.tables import score_table
+
+caption = "Our guess at OULAD's task: mean scores, with the range of 95% of reruns below each"
+score_table(on_oulad.summary.query("metric not in @weighted"), caption)
 
 # %% [markdown]
-# That is worth little: {glue:text}`wide_dnn` for the DNN and {glue:text}`wide_lightgbm` for
-# LightGBM. Even a strong learner with every column is far from the claim.
-#
-# The next suspect is the training. The paper chose its learning rate and batch size by a random
-# search, so we set its choice against five others. Each setting holds back a fifth of its training
-# rows for validation, and is judged on those, never on the test rows.
+# Every network falls short of its claim, the hybrid most of all, and LightGBM is ahead of them all.
+# Doing nothing scores one half, since SMOTE has balanced the test rows too. Now WOU.
 
 # %%
-table_3 = {"learning_rate": 0.001, "batch_size": 32}
-grid = {"learning_rate": [0.01, 0.001, 0.0001], "batch_size": [16, 32, 64]}
-drawn = [each for each in ParameterSampler(grid, 6, random_state=seed) if each != table_3]
-label = "Rate {learning_rate:g}, batch {batch_size}".format
-candidates = {
-    label(**each): networks(2)["CNN–LSTM"].set_params(validation_share=0.2, **each)
-    for each in [table_3, *drawn[: run.sized(5, smoke=1)]]
+caption = "WOU as described: mean scores, with the range of 95% of reruns below each"
+score_table(on_wou.summary.query("metric not in @weighted"), caption)
+
+# %% [markdown]
+# The hybrid's accuracy comes back, and so does the LSTM's. The two simpler networks do much
+# *better* than in the paper, and leave the hybrid no lead.
+#
+# The hybrid's precision of {glue:text}`WOU / CNN–LSTM / precision` is above the claimed
+# {glue:text}`WOU / CNN–LSTM / precision / claimed`. That may be a matter of averaging. The paper's
+# equations count good students alone, but weighted over both classes our precision is
+# {glue:text}`WOU / CNN–LSTM / precision_weighted`, and our recall
+# {glue:text}`WOU / CNN–LSTM / recall_weighted` against its
+# {glue:text}`WOU / CNN–LSTM / recall / claimed`. Both then match.
+#
+# ### Did we guess wrong?
+#
+# Perhaps. So we listed the other reasonable guesses before running any, and try them here. The
+# label could leave out those who withdrew, or could be withdrawal itself.
+
+# %%
+outcomes = tables.outcomes
+stayed = outcomes["final_result"] != "Withdrawn"
+labels = {"passed or not": passed, "passed or failed": passed[stayed], "stayed or withdrew": stayed}
+
+# %% [markdown]
+# The columns could lack our summary of the marks. They could also include one of two things that
+# OULAD records and that are part of the result, and so are {term}`leaks <leak>`: the exam's mark,
+# or the day on which a student left. A missing exam counts as zero, and those who never left get a
+# day long after the course.
+
+# %%
+day_of_leaving = outcomes["date_unregistration"].fillna(999)
+column_sets = {
+    "clicks and marks": whole_course,
+    "no summary of marks": whole_course.drop(columns=cnn_lstm.MARKS),
+    "with the exam mark": whole_course.assign(exam=outcomes["exam_score"].fillna(0)),
+    "with the day of leaving": whole_course.assign(day_of_leaving=day_of_leaving),
 }
-search = evaluate("search", candidates, rows, labels, few)
 
-# %% tags=["remove-input"]
-tried = last_epochs([search]).pivot(columns="repeat", values="validation_accuracy").T
-for setting in candidates:
-    run.record("validation", setting, "accuracy", tried[setting])
-best = tried.idxmax(axis=1)
-run.record("best setting", "CNN–LSTM", "the paper's rate", best.str.startswith("Rate 0.001,"))
-run.record("best setting", "CNN–LSTM", "the paper's batch size", best.str.endswith("batch 32"))
-validated = run.summary.query("experiment == 'validation'").set_index("model")
-plot_ranges(
-    validated.sort_values("mean", ascending=False),
-    "No setting of the search comes near the claim",
-    "Validation accuracy on OULAD",
+# %% [markdown]
+# A row could be a *submission*, which is what joining OULAD's tables on the student gives. Each
+# student's background, clicks and result are then copied to several rows, and a random split puts
+# copies on both sides. That is a leak too.
+
+# %%
+coursework = tables.submissions.query("assessment_type != 'Exam'").set_index("enrolment")
+submissions = coursework[["score", "date_submitted", "weight"]]
+
+
+def table_of(rows, label, columns):
+    table = column_sets[columns].loc[labels[label].index]
+    if rows == "one a submission":
+        table = submissions.join(table, how="inner")
+    table = table.dropna()
+    return table, labels[label][table.index]
+
+
+# %% [markdown]
+# To afford many readings we train each on a **sample** of whole students, of about 7,500 rows. For
+# our own guess SMOTE brings that to about 9,000, which is the size of table that the paper's
+# confidence intervals imply, as we will see.
+
+# %%
+from sklearn.model_selection import GroupShuffleSplit
+
+
+def sample_of(table, label):
+    share = min(run.sized(7500, smoke=400) / len(table), 0.99)
+    draw = GroupShuffleSplit(1, train_size=share, random_state=seed)
+    chosen, _ = next(draw.split(table, groups=students[table.index]))
+    return table.iloc[chosen], label.iloc[chosen]
+
+
+# %% [markdown]
+# Three choices remain: how many columns RFE keeps, whether SMOTE and the other steps run before the
+# split or inside it, and whether the score counts each row or each class equally. One function
+# turns a set of choices into an experiment with two splits. Its `stack_size`, the number of splits
+# that train side by side, bears only on speed.
+
+# %%
+from imblearn.pipeline import make_pipeline
+from sklearn.base import clone
+
+from edubook.claims.readings import Reading
+
+hybrid = clone(networks["CNN–LSTM"]).set_params(stack_size=1)
+twice = run.repeated(splits.splitter, 2, quick=2, smoke=1)
+
+
+def reading(rows, label, columns, kept, smote, averaging):
+    sample = sample_of(*table_of(rows, label, columns))
+    metric = "accuracy" if averaging == "over rows" else "recall_macro"
+    if smote == "before the split":
+        return Reading(hybrid, *preprocess_all_rows(*sample, kept, seed), twice, metric=metric)
+    return Reading(make_pipeline(*preprocessing(kept), hybrid), *sample, twice, metric=metric)
+
+
+# %% [markdown]
+# There are too many combinations to run them all, so we take a balanced sample, in which each
+# option comes up about as often as its rivals. In this *specification curve* a column is one
+# reading: its score is above, and its choices are below.
+
+# %%
+from edubook.display.figures.readings import plot_readings_curve
+
+readings = run.read_every_way(reading, most=24)
+plot_readings_curve(readings, "The claim is reached only with a leak")
+
+# %% [markdown]
+# READINGS
+
+# %%
+from edubook.display.tables import choice_table
+
+choice_table(readings)
+
+# %% [markdown]
+# CHOICES
+#
+# ### Is the shortfall in our training?
+#
+# No reading kept more than 32 columns, as each one costs the LSTM time. So the two fastest learners
+# get every column, and all the rows. Like the other side experiments, this has three repeats.
+
+# %%
+few = run.repeated(splits.splitter, 3, quick=1, smoke=1)
+every_column = preprocess_all_rows(data, target, kept=None, seed=seed)
+fastest = {"DNN": clone(networks["DNN"]).set_params(stack_size=1), "LightGBM": models["LightGBM"]}
+without_rfe = run.evaluate("every column", fastest, *every_column, few)
+score_table(without_rfe.summary, "With every column: mean accuracy, and its range")
+
+# %% [markdown]
+# That is worth little, and even a strong learner is far from the claim.
+#
+# The next suspect is the settings. The paper tried three learning rates and some batch sizes, so we
+# set its choice against four others, on the sample. Each holds back a fifth of its training rows
+# for validation, and is judged on those, never on the test rows.
+
+# %%
+watched = clone(networks["CNN–LSTM"]).set_params(validation_share=0.2)
+rates = {f"Rate {rate}": clone(watched).set_params(learning_rate=rate) for rate in (0.01, 0.0001)}
+batches = {f"Batch {size}": clone(watched).set_params(batch_size=size) for size in (16, 64)}
+papers = "The paper's: rate 0.001, batch 32"
+settings = {papers: watched} | rates | batches
+sample = preprocess_all_rows(*sample_of(data, target), kept_features, seed)
+search = run.evaluate("search", settings, *sample, splits, inspect=keep_history)
+
+# %% [markdown]
+# The module `derived` works out the figures that the paper's claims need, such as which setting
+# won on each split.
+
+# %%
+from edubook.claims.derived import cnn_lstm as derived
+from edubook.display.figures.ranges import plot_scores
+
+run.record_all(derived.search_findings(search, papers, list(rates), list(batches)))
+validation = run.summary.query("experiment == 'validation'")
+title = "No setting comes near the claim"
+plot_scores(validation, "accuracy", title, axis="Validation accuracy on a sample of OULAD")
+
+# %% [markdown]
+# SEARCH
+#
+# The last suspect is that there are too few {term}`epochs <epoch>`, which the learning curves would
+# show.
+
+# %%
+from edubook.display.figures.cnn_lstm import plot_learning_curves
+
+wou_curves = run.evaluate(
+    "WOU with validation", {papers: watched}, wou_rows, wou_labels, splits, inspect=keep_history
 )
-
-# %% [markdown]
-# The paper's choice is as good as any, at {glue:text}`search_paper` against a best of
-# {glue:text}`search_best`. The last suspect is that ten epochs are too few, which the learning
-# curves would show.
-
-# %%
-watched = {"CNN–LSTM": networks(10)["CNN–LSTM"].set_params(validation_share=0.2)}
-wou_curves = evaluate("WOU with validation", watched, wou_rows, wou_labels, wou_splits)
-curves = {
-    "OULAD": search.inspections[label(**table_3)],
-    "WOU": wou_curves.inspections["CNN–LSTM"],
-}
+curves = {"A sample of OULAD": search.inspections[papers], "WOU": wou_curves.inspections[papers]}
+run.record_all(derived.curve_findings(search.inspections[papers]))
 plot_learning_curves(curves, "The hybrid learns steadily, and does not overfit")
 
-# %% tags=["remove-cell"]
-losses = {"train_loss": "training", "validation_loss": "validation"}
-first, last = (pd.DataFrame(each.iloc[at] for each in curves["OULAD"]) for at in (0, -1))
-for column, part in losses.items():
-    run.record("curves", "CNN–LSTM", f"first {part} loss", first[column])
-falls = last[list(losses)].to_numpy() < first[list(losses)].to_numpy()
-run.record("curves", "CNN–LSTM", "both fall", falls.all(axis=1))
-is_close = last["validation_loss"] <= 1.1 * last["train_loss"]
-run.record("curves", "CNN–LSTM", "no overfitting", is_close)
-
 # %% [markdown]
-# As the paper says, both losses fall and stay together. On OULAD they are still creeping down, but
-# accuracy has gained little since the second epoch. Nothing here suggests that the shortfall is a
-# matter of training.
+# CURVES
 #
 # ### Is the hybrid significantly better?
 #
 # The paper's paired t-tests treat the four metrics of one split as four samples. We do the same on
-# each of our splits. Beside that is the book's usual test, which pairs the splits themselves.
-
+# each of our splits, and count a win when the hybrid is ahead at the paper's level of p < 0.001.
+# Beside that is the book's {term}`corrected resampled t-test`, which pairs the splits themselves.
 
 # %%
-def metrics_by_split(experiment, model):
-    own = experiment.scores[experiment.scores["model"] == model]
-    return own.pivot(index="repeat", columns="metric", values="value")[four]
+from edubook.display.tables import table
 
-
-tests = {}
-for experiment in (on_oulad, on_wou):
-    hybrid = metrics_by_split(experiment, "CNN–LSTM")
-    for rival in names[:3]:
-        theirs = ttest_rel(hybrid, metrics_by_split(experiment, rival), axis=1)
-        wins = (theirs.statistic > 0) & (theirs.pvalue < 0.001)
-        run.record(f"t-tests on {experiment.name}", rival, "behind the hybrid", wins)
-        ours = experiment.compare("CNN–LSTM", rival, "accuracy")
-        tests[f"{experiment.name}, {rival}"] = (
-            ours.mean,
-            ours.p_value,
-            f"{sum(wins)} of {len(wins)}",
-        )
-headings = [
-    "Hybrid's lead in accuracy",
-    "Its p-value, pairing splits",
-    "Wins at p < 0.001, pairing metrics",
-]
-table(pd.DataFrame(tests, headings).T.rename_axis("Rival"))
-
-# %% tags=["remove-cell"]
-pair = metrics_by_split(on_oulad, "CNN–LSTM").align(metrics_by_split(on_wou, "CNN–LSTM"), "inner")
-between = ttest_rel(*pair, axis=1)
-outcomes = {"t": between.statistic, "p": between.pvalue, "significant": between.pvalue < 0.05}
-for name, values in outcomes.items():
-    run.record("between datasets", "CNN–LSTM", name, values)
-tested = len(on_oulad.splits[0].test)
-for model, accuracies in on_oulad.by_split("accuracy")[names].items():
-    ends = proportion_confint(accuracies * tested, tested)
-    for end, values in zip(("lower", "upper"), ends, strict=True):
-        run.record("intervals", model, end, values)
-run.record("sizes", "OULAD", "rows", len(ou.enrolments))
-run.record("sizes", "WOU", "rows", len(course))
-for module in ("AAA", "BBB", "CCC", "DDD"):
-    own = ou.enrolments.query("code_module == @module")
-    run.record("sizes", module, "presentations", own["course"].nunique())
-    run.record("sizes", module, "enrolments", len(own))
+run.record_all(derived.hybrid_wins(on_oulad))
+run.record_all(derived.between_datasets(on_oulad, on_wou))
+table(derived.leads([on_oulad, on_wou]), "The hybrid against each of its baselines")
 
 # %% [markdown]
-# The paper's test never finds the hybrid ahead at its level of p < 0.001. Pairing the splits shows
-# no lead either. The paper's test between the datasets is significant in
-# {glue:text}`between_significant` of {glue:text}`repeats` splits, though for us it is WOU that has
-# the higher scores.
+# TESTS
 #
-# Four metrics from one confusion matrix are not four samples, and the third exercise shows what
-# that can do. The paper's confidence intervals move with its accuracies, so ours are lower too.
-
-# %% tags=["remove-input"]
-verdict_table(run.verdicts(so_far=True), "Table 7's intervals", matching="Table 7", fold=True)
-
-# %% [markdown]
+# The paper also finds the hybrid significantly better on OULAD than on WOU, with a t of
+# {glue:text}`between datasets / CNN–LSTM / t / claimed`. Our t is
+# {glue:text}`between datasets / CNN–LSTM / t` on average: for us it is WOU that has the higher
+# scores. A difference in the other direction is not the same finding, and the paper's holds on
+# {glue:text}`between datasets / CNN–LSTM / higher on OULAD / count` of our splits.
+#
+# Four metrics from one confusion matrix are not four samples, and
+# [an exercise](#cnn-lstm-t-test) shows what that can do.
+#
 # ### How long does it take?
+#
+# A time belongs to its machine, so the paper's times get no verdict, but we can set ours beside
+# them.
 
-# %% tags=["remove-input", "nbval-ignore-output"]
-stages = {"training": "fit_seconds", "prediction": "predict_seconds"}
-times = {}
-for stage, column in stages.items():
-    for model in names:
-        claimed = run.ledger.claim(f"{model}: {stage} time in seconds").claimed
-        own = [each.durations.groupby("model")[column].mean()[model] for each in (on_oulad, on_wou)]
-        times[f"{model}, {stage}"] = float(claimed), *own
-timing = pd.DataFrame(times, ["Claimed", "Ours on OULAD", "Ours on WOU"]).T.rename_axis("Seconds")
-table(timing, "One split on one core. Our prediction is two passes: labels, then probabilities")
+# %% tags=["nbval-ignore-output"]
+caption = "One split on one core. Our prediction is two passes: labels, then probabilities"
+table(derived.times(run.ledger, [on_oulad, on_wou]), caption)
 
 # %% [markdown]
-# A time belongs to its machine, so these get no verdict. The text that we had doesn't say which
-# dataset was timed. The paper's training times are of the size of ours on WOU, and far below ours
-# on OULAD.
+# The text that we had doesn't say which dataset was timed. The paper's training times are of the
+# size of ours on WOU, and far below ours on OULAD.
 #
 # ## Do they mean what they seem to?
 #
 # ### Two ways to 99% on OULAD
 #
-# The paper leaves enough open that other readings are possible. We know of two that reach about
-# 99%, and we can't know whether the authors used either. Both run here with the preprocessing
-# inside the split, so that each shows one {term}`leak` alone.
+# Two leaks deserve a closer look, each beside its correction. We can't know whether the authors had
+# either. From here on the preprocessing is inside the split, so that each leak shows alone.
 
 
 # %%
-def inside_the_split(models, *last_steps):
-    steps = [encode, MinMaxScaler(), SMOTE(), *last_steps]
-    prepared = {name: make_pipeline(*steps, model) for name, model in models.items()}
-    return prepared | {"Do nothing": yardsticks()["Do nothing"]}
+def inside_the_split(network, kept):
+    return {
+        "CNN–LSTM": make_pipeline(*preprocessing(kept), network),
+        "LightGBM": make_pipeline(*preprocessing(kept), models["LightGBM"]),
+        "Do nothing": models["Do nothing"],
+    }
 
 
-lightgbm = {"LightGBM": yardsticks()["LightGBM"]}
-contenders = inside_the_split({"CNN–LSTM": networks(1)["CNN–LSTM"]} | lightgbm, select)
+contenders = inside_the_split(hybrid, kept_features)
 
 # %% [markdown]
-# The first predicts *Withdrawn* against the rest, and keeps the date of unregistration among the
-# columns. Those who never unregistered get a day long after the course. To save time we use a fifth
-# of the rows.
+# The first predicts withdrawal, on a sample, with the day of leaving among the columns. Then we
+# take that column away.
 
 # %%
-sample = data.sample(frac=run.sized(0.2, smoke=0.5), random_state=seed)
-withdrew = ou.outcomes["final_result"][sample.index] == "Withdrawn"
-dated = sample.assign(date_unregistration=ou.outcomes["date_unregistration"].fillna(999))
-with_date = evaluate("withdrawal with its date", contenders, dated, withdrew, few)
-undated = evaluate("withdrawal without its date", contenders, sample, withdrew, few)
-
-# %% [markdown]
-# The second joins OULAD's tables on the student, which gives one row for each *submission*. A
-# student's background, clicks and result are then copied to several rows, and a random split puts
-# copies on both sides. The correction keeps each student on one side. The networks are slow on a
-# table this long, so we take one student in twenty.
-
-# %%
-handed_in = ou.submissions.query("assessment_type != 'Exam'")
-joined = handed_in[["enrolment", "score", "date_submitted", "weight"]].join(data, on="enrolment")
-joined = joined.dropna().set_index("enrolment")
-chosen = students.drop_duplicates().sample(frac=run.sized(0.05, smoke=0.1), random_state=seed)
-some = joined[students[joined.index].isin(chosen)]
-
-by_student = run.repeated(GroupShuffleSplit(1, test_size=0.2), few.repeats, quick=2, smoke=1)
-problem = some, passed[some.index]
-copies = evaluate("submissions at random", contenders, *problem, few)
-apart = evaluate(
-    "submissions by student", contenders, *problem, by_student, groups=students[some.index]
+dated, label = sample_of(
+    *table_of("one an enrolment", "stayed or withdrew", "with the day of leaving")
 )
+undated = dated.drop(columns="day_of_leaving")
+run.evaluate("withdrawal with its date", contenders, dated, label, few, metrics=task.metrics)
+run.evaluate("withdrawal without its date", contenders, undated, label, few)
 
 # %% [markdown]
-# A small table is easier to memorise, so a larger LightGBM also gets the whole one, with all of its
-# columns.
+# The second has a row a submission. We give the whole of that long table, with every column, to a
+# larger LightGBM. The correction keeps each student on one side of the split.
 
 # %%
 large = yardsticks()
-large["LightGBM"][-1].set_params(
-    num_leaves=255, learning_rate=0.3, n_estimators=run.sized(150, smoke=3)
-)
-problem = joined, passed[joined.index]
-all_copies = evaluate("all submissions at random", large, *problem, few)
-all_apart = evaluate(
-    "all submissions by student", large, *problem, by_student, groups=students[joined.index]
-)
-
-# %% tags=["remove-input"]
-trio = ["CNN–LSTM", "LightGBM", "Do nothing"]
-claimed_accuracy = float(run.ledger.claim(run.ledger.headline).number)
-readings = {
-    "Withdrawal, with the date of unregistration": "withdrawal with its date",
-    "… without the date": "withdrawal without its date",
-    "A sample of submissions, split at random": "submissions at random",
-    "… split by student": "submissions by student",
-    "All submissions, split at random": "all submissions at random",
-    "… split by student ": "all submissions by student",
-}
-plot_ladder(
-    run.summary,
-    readings,
-    trio,
-    "accuracy",
-    "Two leaks reach 99%, and neither score survives its correction",
-    claimed=claimed_accuracy,
+trees = run.sized(150, smoke=3)
+large["LightGBM"][-1].set_params(num_leaves=255, learning_rate=0.3, n_estimators=trees)
+copies, label = table_of("one a submission", "passed or not", "clicks and marks")
+by_student = run.repeated(GroupShuffleSplit(1, test_size=0.2), 3, quick=1, smoke=1)
+run.evaluate("submissions at random", large, copies, label, few)
+run.evaluate(
+    "submissions by student", large, copies, label, by_student, groups=students[label.index]
 )
 
 # %% [markdown]
-# With the date of unregistration the hybrid scores {glue:text}`dated_hybrid`, as it is being told
-# who withdrew. Without it the score is {glue:text}`undated_hybrid`, where doing nothing gets
-# {glue:text}`undated_nothing`.
+# Here is each leak above its correction.
+
+# %%
+from edubook.display.figures.ranges import plot_ladder
+
+leaks = {
+    "Withdrawal, with the day of leaving": "withdrawal with its date",
+    "… without that day": "withdrawal without its date",
+    "Submissions, split at random": "submissions at random",
+    "… split by student": "submissions by student",
+}
+title = "Two leaks reach 99%, and neither score survives its correction"
+plot_ladder(run.summary, leaks, list(contenders), "accuracy", title, claimed=readings.claimed)
+
+# %% [markdown]
+# With the day of leaving the hybrid scores
+# {glue:text}`withdrawal with its date / CNN–LSTM / accuracy`, as it is being told who withdrew.
+# Without it the score is {glue:text}`withdrawal without its date / CNN–LSTM / accuracy`, where
+# doing nothing gets {glue:text}`withdrawal without its date / Do nothing / accuracy`.
 #
-# On submissions split at random, LightGBM scores {glue:text}`all_copies_lightgbm` by recognising
-# students whom it has met in training, and {glue:text}`all_apart_lightgbm` on strangers. Our hybrid
-# does not take that bait: on the sample it scores {glue:text}`copies_hybrid` at random and
-# {glue:text}`apart_hybrid` by student. Ten epochs on {glue:text}`kept_features` columns may be too
-# little to learn a student by heart. So this reading shows how a 99% can arise, but only the first
+# On submissions split at random, LightGBM scores
+# {glue:text}`submissions at random / LightGBM / accuracy` by recognising students whom it has met
+# in training, and {glue:text}`submissions by student / LightGBM / accuracy` on strangers. In the
+# readings above, the hybrid gained little from such copies. A few epochs on a few columns may be
+# too little to learn a student by heart. So this shows how a 99% can arise, but only the first leak
 # gave us one with the paper's own model.
 #
 # ### The ladder for OULAD
 #
-# Back to our own reading, and down a {term}`ladder`, one correction a rung. First the
-# preprocessing moves inside the split, so that no test row is invented or helps to invent a
-# training row. Then a student who enrolled twice stays on one side.
+# Back to our own guess, with all of its rows, and down a {term}`ladder`, one correction a rung.
+# First the preprocessing moves inside the split, so that no test row is invented or helps to invent
+# a training row. Then a student who enrolled twice stays on one side.
 
 # %%
-inside = evaluate("inside the split", contenders, data, target, few)
-grouped = evaluate("by student", contenders, data, target, by_student, groups=students[data.index])
+run.evaluate("inside the split", contenders, data, target, few)
+run.evaluate("by student", contenders, data, target, by_student, groups=students[data.index])
 
 # %% [markdown]
-# Last, we stand a quarter of the way through the course, when a warning could still help. We use
-# only what was known by then, and predict only for those still enrolled. A tutor can't drop a
+# Next we stand a quarter of the way through the course, when a warning could still help. We use
+# only the columns known by then, and predict only for those still enrolled. A tutor can't drop a
 # student for having no mark yet, so such a student's marks count as zero.
 
 # %%
-quarter = ou.at(share=0.25)
-early = features(quarter)[quarter.enrolled].fillna(dict.fromkeys(marks, 0)).dropna()
-problem = early, passed[early.index], by_student
-last_rung = evaluate("first quarter", contenders, *problem, groups=students[early.index])
-
-# %% tags=["remove-input"]
-plot_ladder(
-    run.summary,
-    {
-        "As described": "OULAD",
-        "Preprocessing inside the split": "inside the split",
-        "Each student on one side": "by student",
-        "Only the first quarter of the course": "first quarter",
-    },
-    trio,
-    "accuracy",
-    "On OULAD, the correction that matters is the calendar",
-    claimed=claimed_accuracy,
-)
+quarter = tables.at(share=0.25)
+no_marks_yet = dict.fromkeys(cnn_lstm.MARKS, 0)
+early = cnn_lstm.columns_of(quarter)[quarter.enrolled].fillna(no_marks_yet).dropna()
+label = passed[early.index]
+run.evaluate("first quarter", contenders, early, label, by_student, groups=students[early.index])
 
 # %% [markdown]
-# The two textbook leaks hardly matter here: the hybrid scores {glue:text}`inside_hybrid` with the
-# preprocessing inside the split, and {glue:text}`grouped_hybrid` on new students. The classes are
-# not far from balanced, so most weak rows were real all along. What matters is the date. At a
-# quarter of the course the hybrid scores {glue:text}`quarter_hybrid` and LightGBM
-# {glue:text}`quarter_lightgbm`, against {glue:text}`quarter_nothing` for doing nothing. That is a
-# useful warning, and it is what a school would see.
+# That model still learns from the final results of the tested students' classmates, which nobody
+# has at a quarter of the course. So the last rung trains on the three earlier intakes, whose
+# courses had ended, and tests on that of October 2014. There is only one such split, and its three
+# repeats differ in the models' seeds alone.
+
+# %%
+from edubook.evaluation.group_splits import LastPeriod
+
+last_intake = LastPeriod(early["code_presentation"])
+forward = run.repeated(last_intake, 3, quick=1, smoke=1, same_rows=True)
+run.evaluate("next year", contenders, early, label, forward)
+
+# %% [markdown]
+# The students change on the way down, so read each rung against its own do-nothing baseline.
+
+# %%
+rungs = {
+    "Our guess at the paper's task": "OULAD",
+    "Preprocessing inside the split": "inside the split",
+    "Each student on one side": "by student",
+    "Only the first quarter of the course": "first quarter",
+    "Trained on earlier intakes": "next year",
+}
+title = "On OULAD, the corrections that matter are those of the calendar"
+plot_ladder(run.summary, rungs, list(contenders), "accuracy", title, claimed=readings.claimed)
+
+# %% [markdown]
+# The two textbook leaks hardly matter here: the hybrid scores
+# {glue:text}`inside the split / CNN–LSTM / accuracy` with the preprocessing inside the split, and
+# {glue:text}`by student / CNN–LSTM / accuracy` on new students. The classes are not far from
+# balanced, so most weak rows were real all along.
+#
+# What matters is the date. At a quarter of the course the hybrid scores
+# {glue:text}`first quarter / CNN–LSTM / accuracy` and LightGBM
+# {glue:text}`first quarter / LightGBM / accuracy`. Trained on earlier intakes they score
+# {glue:text}`next year / CNN–LSTM / accuracy` and {glue:text}`next year / LightGBM / accuracy`,
+# against {glue:text}`next year / Do nothing / accuracy` for doing nothing. That last rung is what a
+# school would see.
 #
 # ### The ladder for WOU
 #
 # A WOU student is weak exactly when the total is under 60, and the total is one of the columns. So
 # we move SMOTE inside the split, remove the total and the course grade, and then remove the marks
-# from the last to the first.
-#
-# With so few weak students, accuracy says little. We add their *recall* (the share of them that we
-# find) and *precision* (the share of our alarms that are right). One test set holds only four or
-# five of them, so each of 20 repeats pools five 80/20 folds, which tests every student once.
+# from the last to the first. Here the weak students are the positive class.
 
 # %%
-folds = run.repeated(StratifiedKFold(5, shuffle=True), 20, quick=20, smoke=1)
-small = {"CNN–LSTM": networks(10)["CNN–LSTM"]}
-small_inside = inside_the_split(small | lightgbm)
-rungs = {
-    "As described": (small | yardsticks(), wou_rows, ~wou_labels),
-    "SMOTE inside the split": (small_inside, wou_data, ~is_good),
-    "Without total and grade": (small_inside, course[wou.MARKS], ~is_good),
+in_tens = clone(hybrid).set_params(stack_size=10)
+inside = inside_the_split(in_tens, kept=None)
+wou_rungs = {
+    "As described": ({"CNN–LSTM": in_tens} | yardsticks(), wou_rows, ~wou_labels),
+    "SMOTE inside the split": (inside, wou_data, ~is_good),
+    "Without total and grade": (inside, course[wou.MARKS], ~is_good),
 }
 removed = ["final exam", "assignment 3", "assignment 2", "midterm", "assignment 1"]
 for count, mark in enumerate(removed, start=1):
-    rungs[f"… and {mark}"] = small_inside, course[wou.MARKS[:-count]], ~is_good
+    wou_rungs[f"… and {mark}"] = inside, course[wou.MARKS[:-count]], ~is_good
 
-for rung, problem in rungs.items():
-    result = evaluate(f"WOU: {rung}", *problem, folds, metrics=["accuracy"])
-    pooled = score(result.predictions, ["recall", "precision"], by=["model", "repeat"])
-    for (model, metric), values in pooled.groupby(["model", "metric"])["value"]:
-        run.record(result.name, model, metric, values)
+# %% [markdown]
+# With so few weak students, accuracy says little. We add their *recall* (the share of them that we
+# find) and *precision* (the share of our alarms that are right). One test set holds only four or
+# five of them, so each of ten repeats is a five-fold cross-validation, which tests every student
+# once, and we pool its folds.
 
-# %% tags=["remove-input"]
-plot_ladders(
-    run.summary,
-    {rung: f"WOU: {rung}" for rung in rungs},
-    trio,
-    ["accuracy", "recall", "precision"],
-    "On WOU, the earlier the warning, the more of it is false alarms",
-)
+# %%
+from sklearn.model_selection import StratifiedKFold
+
+folds = run.repeated(StratifiedKFold(5, shuffle=True), 10, quick=10, smoke=1)
+for rung, models_and_rows in wou_rungs.items():
+    experiment = run.evaluate(rung, *models_and_rows, folds)
+    run.record_all(derived.pooled_over_folds(experiment, ["recall", "precision"]))
+hybrids_scores = run.summary.query("experiment in @wou_rungs and model == 'CNN–LSTM'")
+score_table(hybrids_scores, "The hybrid on WOU: mean scores, and their ranges", rows="experiment")
 
 # %% [markdown]
 # Here SMOTE before the split matters a great deal, and accuracy hides it. Tested on real students,
-# the hybrid's accuracy slips from {glue:text}`rung1_accuracy` to {glue:text}`rung2_accuracy`, but
-# its precision falls from {glue:text}`rung1_precision` to {glue:text}`rung2_precision`. It flags
-# about the same share of good students as before, but they now far outnumber the weak. From the
-# third rung down it is less accurate than calling everyone good, which scores
-# {glue:text}`good_share`.
-#
-# That doesn't make it useless. With only the first quiz and the first assignment it still finds
-# {glue:text}`rung7_recall` of the weak students, though only {glue:text}`rung7_precision` of its
-# alarms are right. Whether that is a good trade depends on what an alarm costs.
+# the hybrid's accuracy slips from {glue:text}`As described / CNN–LSTM / accuracy / percent` to
+# {glue:text}`SMOTE inside the split / CNN–LSTM / accuracy / percent`, but its precision falls from
+# {glue:text}`As described / CNN–LSTM / precision / percent` to
+# {glue:text}`SMOTE inside the split / CNN–LSTM / precision / percent`. It flags about the same
+# share of good students as before, but they now far outnumber the weak.
+
+# %%
+title = "On WOU, the earlier the warning, the more of it is false alarms"
+names, axis = {rung: rung for rung in wou_rungs}, "Share of alarms that are right"
+plot_ladder(run.summary, names, list(inside), "precision", title, axis=axis)
+
+# %% [markdown]
+# From the third rung down the hybrid is less accurate than calling everyone good, which scores
+# {glue:text}`SMOTE inside the split / Do nothing / accuracy / percent`. That doesn't make it
+# useless. With only the first quiz and the first assignment it still finds
+# {glue:text}`… and midterm / CNN–LSTM / recall / percent` of the weak students, though only
+# {glue:text}`… and midterm / CNN–LSTM / precision / percent` of its alarms are right. Whether that
+# is a good trade depends on what an alarm costs.
 #
 # ### Columns are not a time series
 #
 # The paper credits its LSTM with capturing dependencies over time. But nothing in our rows is in
 # order of time: a module's name comes before a count of clicks only because we listed it first. If
-# the order carried meaning, shuffling it would destroy that meaning. So each split gets a random
-# order of its own, the same for its training and test rows.
+# the order carried meaning, shuffling it would destroy that meaning. So we repeat the first eight
+# splits of the search, each with a random order of its own for its training and test rows alike.
 
 # %%
-readers = {name: make_pipeline(ColumnShuffle(), networks(2)[name]) for name in names[2:]}
-shuffled = evaluate("shuffled columns", readers, rows, labels, few)
-changes = (shuffled.by_split("accuracy") - on_oulad.by_split("accuracy")[names[2:]]).dropna()
-plot_ranges(
-    column_ranges(changes),
-    "Shuffling the columns changes little",
-    "Change in accuracy from one shuffle",
-    zero=True,
-)
+from edubook.models.column_shuffle import ColumnShuffle
+
+eight = run.repeated(splits.splitter, min(repeats, 8), quick=4, smoke=1)
+orders = {"Our order": watched, "Shuffled": make_pipeline(ColumnShuffle(), watched)}
+shuffled = run.evaluate("column order", orders, *sample, eight, inspect=keep_history)
+title = "Shuffling the columns changes little"
+plot_scores(shuffled.summary, "accuracy", title, axis="The hybrid's accuracy on a sample of OULAD")
 
 # %% [markdown]
-# The LSTM barely notices. No shuffle moved an accuracy by more than {glue:text}`shuffle_most`, and
-# both ranges include zero. These networks do learn from the columns, but not from their order, and
-# the plain DNN does at least as well.
+# The hybrid scores {glue:text}`column order / Our order / accuracy` in our order, and
+# {glue:text}`column order / Shuffled / accuracy` in a random one. It does learn from the columns,
+# but hardly from their order, and the DNN, which knows no order, does at least as well.
 #
 # ## Do the paper's numbers agree with each other?
 #
 # These [checks](../book/arithmetic.md) need no training, only the figures as printed. First, does
-# each row's F-score follow from its precision and recall, under any way of averaging?
+# each row's F1 follow from its precision and recall, under any way of averaging?
 
-# %% tags=["hide-input"]
-printed = {
-    dataset: pd.DataFrame(
-        {
-            metric: [run.ledger.printed(dataset, model, metric) for model in names]
-            for metric in four
-        },
-        index=names,
-    )
-    for dataset in ("OULAD", "WOU")
-}
+# %%
+from edubook.claims import arithmetic
+from edubook.display.tables import paper_table
+
+printed = derived.printed_scores(run.ledger)
 checks = {
-    f"{dataset}, {model}": arithmetic.f1_agrees(row.precision, row.recall, row.f1)
-    for dataset, scores in printed.items()
-    for model, row in scores.iterrows()
+    f"{dataset}, {model}: F1 of {row.f1}": arithmetic.f1_agrees(row.precision, row.recall, row.f1)
+    for (dataset, model), row in printed.iterrows()
 }
-table(arithmetic.as_table(checks).drop(columns="Question"))
+paper_table(arithmetic.as_table(checks)[["Answer", "Why"]], "Is each printed F1 possible?")
 
 # %% [markdown]
-# Most rows do. OULAD's DNN misses by so little that figures rounded to one decimal and padded with
-# a zero would explain it. The LSTM's F-score on WOU is too low for any averaging, and may be a slip
-# in copying.
+# Most are. OULAD's DNN misses by so little that figures rounded to one decimal and padded with a
+# zero would explain it. The LSTM's F1 on WOU is too low for any averaging, and may be a slip in
+# copying.
 #
 # Second, an accuracy is a whole number of rows out of the test set. A fifth of WOU is 97 or 98
 # rows, or 186 after SMOTE.
 
-# %% tags=["hide-input"]
+# %%
+import pandas as pd
+
 answers = {
-    f"Of {size} rows": [
-        arithmetic.whole_rows(each, size).answer for each in printed["WOU"].accuracy
-    ]
-    for size in (97, 98, 186)
+    f"{model}: {accuracy}": {
+        f"Of {rows} rows": arithmetic.whole_rows(accuracy, rows).answer for rows in (97, 98, 186)
+    }
+    for model, accuracy in printed.loc["WOU", "accuracy"].items()
 }
-table(pd.DataFrame(answers, printed["WOU"]["accuracy"].rename("WOU accuracy")))
+paper_table(pd.DataFrame(answers).T, "Is each accuracy on WOU a whole number of rows?")
 
 # %% [markdown]
 # At two decimals, none of the four can come from one test set of those sizes, though the LSTM's 96%
@@ -641,46 +706,66 @@ table(pd.DataFrame(answers, printed["WOU"]["accuracy"].rename("WOU accuracy")))
 #
 # Third, the width of a confidence interval tells how many rows were tested.
 
-# %% tags=["hide-input"]
-checks = {
-    model: arithmetic.rows_from_interval(
-        accuracy, *(run.ledger.printed("intervals", model, end) for end in ("lower", "upper"))
-    )
-    for model, accuracy in printed["OULAD"]["accuracy"].items()
-}
-table(arithmetic.as_table(checks).drop(columns="Question"))
+# %%
+checks = {}
+for model, accuracy in printed.loc["OULAD", "accuracy"].items():
+    low, high = (run.ledger.printed("intervals", model, end) for end in ("lower", "upper"))
+    interval = f"{model}: {accuracy}, from {low} to {high}"
+    checks[interval] = arithmetic.rows_from_interval(accuracy, low, high)
+quote(tested=len(on_oulad.splits[0].test))
+paper_table(
+    arithmetic.as_table(checks)[["Answer", "Why"]], "How many rows does each interval imply?"
+)
 
 # %% [markdown]
-# Each interval is sound in itself, and one size of test set fits all four. It is far below our
-# {glue:text}`tested` rows. So the paper's OULAD table may have been much smaller than ours, which
-# is one more sign that our reading of its rows is not the authors'.
+# Each interval is sound in itself, and a test set of about 1,800 rows fits all four. That is a
+# fifth of 9,000, and far below our {glue:text}`tested`. So the paper's OULAD table may have been
+# much smaller than ours, which is one more sign that our guess at its rows is not the authors'.
 #
 # Last, the t-tests. We run them on the paper's own tables, with the four metrics as four pairs.
 
-# %% tags=["hide-input"]
-table_4, table_5 = (each.map(lambda text: float(text[:-1])) for each in printed.values())
-pairs = {"Hybrid: OULAD against WOU": (table_4.loc["CNN–LSTM"], table_5.loc["CNN–LSTM"])}
-for dataset, scores in {"OULAD": table_4, "WOU": table_5}.items():
-    for rival in names[:3]:
-        pairs[f"{dataset}: hybrid against {rival}"] = scores.loc["CNN–LSTM"], scores.loc[rival]
-redone = pd.DataFrame(
-    {name: ttest_rel(*pair)[:2] for name, pair in pairs.items()}, ["Statistic t", "Its p-value"]
-)
-redone = redone.T.assign(**{"Its p-value": redone.loc["Its p-value"].map(p_text)})
-table(redone.rename_axis("Test"), digits=2)
+# %%
+from scipy.stats import ttest_rel
+
+percent = printed.map(lambda figure: float(figure.removesuffix("%"))).T
+pairs = {"Hybrid: OULAD against WOU": (percent["OULAD", "CNN–LSTM"], percent["WOU", "CNN–LSTM"])}
+for dataset, rival in percent.drop(columns="CNN–LSTM", level=1):
+    name = f"{dataset}: hybrid against {rival}"
+    pairs[name] = percent[dataset, "CNN–LSTM"], percent[dataset, rival]
+redone = {name: ttest_rel(*pair)[:2] for name, pair in pairs.items()}
+redone = pd.DataFrame(redone, ["Statistic t", "Its p-value"]).T
+paper_table(redone, "The paper's t-tests, redone from its Tables 4 and 5", digits=4)
 
 # %% [markdown]
-# The paper's t of 3.35 and p of 0.044 come back exactly, and so do its three p-values below 0.001
-# on OULAD. That is how we know what its tests paired.
+# The paper's t of {glue:text}`between datasets / CNN–LSTM / t / claimed` and p of
+# {glue:text}`between datasets / CNN–LSTM / p / claimed` come back exactly, and so do its three
+# p-values below 0.001 on OULAD. That is how we know what its tests paired.
 #
 # ## Every claim, and what we had to assume
 #
-# Of the {glue:text}`fits` networks that we trained, {glue:text}`diverged` diverged. A fit that
-# diverges keeps its last finite weights, and is scored like any other.
+# A ReLU has no ceiling, so the LSTM's memory can grow until training *diverges*. Such a fit would
+# keep its last finite weights, and be scored like any other. We count them, and add the last
+# figures that the claims need.
 
-# %% tags=["remove-input"]
+# %%
+from edubook.evaluation.histories import last_epochs
+
+endings = last_epochs([on_oulad, on_wou, search])
+quote(fits=len(endings), diverged=endings["diverged"].sum())
+run.record_all(derived.sizes(tables.enrolments, course))
+run.record_all(derived.intervals(on_oulad))
+
+# %% [markdown]
+# Of the {glue:text}`fits` networks that the verdicts rest on, {glue:text}`diverged` diverged. One
+# [rule](../book/verdicts.md) gives every claim its verdict, and a result counts once. The ends of
+# the paper's intervals restate its accuracies, and the datasets' sizes are no result of the model,
+# so those are counted apart. Every verdict on OULAD's scores rests on our guess at the task.
+
+# %%
+from edubook.display.tables import assumption_table, verdict_counts, verdict_table
+
 verdicts = run.finish().verdicts
-verdict_counts(verdicts)
+verdict_counts(verdicts, run.ledger)
 
 # %% tags=["remove-input"]
 verdict_table(verdicts, "Every claim")
@@ -692,58 +777,12 @@ assumption_table(run.ledger.assumptions)
 verdict_table(verdicts.query("verdict == 'not testable'"), "What we could not test", fold=True)
 
 # %% tags=["remove-cell"]
-means = run.summary.set_index(["metric", "experiment", "model"])["mean"].sort_index()
-short = {"CNN–LSTM": "hybrid", "Do nothing": "nothing"}
-quoted = {
-    "oulad": "OULAD",
-    "wou": "WOU",
-    "wide": "every column",
-    "dated": "withdrawal with its date",
-    "undated": "withdrawal without its date",
-    "copies": "submissions at random",
-    "apart": "submissions by student",
-    "all_copies": "all submissions at random",
-    "all_apart": "all submissions by student",
-    "inside": "inside the split",
-    "grouped": "by student",
-    "quarter": "first quarter",
-    "shuffled": "shuffled columns",
-}
-for key, experiment in quoted.items():
-    own = means["accuracy"][experiment]
-    quote(**{f"{key}_{short.get(model, model.lower())}": own[model] for model in own.index})
-for number, rung in enumerate(rungs, start=1):
-    own = means.xs((f"WOU: {rung}", "CNN–LSTM"), level=[1, 2])
-    quote(**{f"rung{number}_{metric}": f"{value:.0%}" for metric, value in own.items()})
-endings = last_epochs(experiments.values())
-quote(
-    claimed_oulad=f"{table_4.loc['CNN–LSTM', 'accuracy'] / 100:.4f}",
-    claimed_wou=f"{table_5.loc['CNN–LSTM', 'accuracy'] / 100:.4f}",
-    repeats=len(on_oulad.splits),
-    kept_features=kept_features,
-    enrolments=len(ou.enrolments),
-    complete=len(data),
-    lost_passed=f"{passed.drop(data.index).mean():.0%}",
-    wou_rows=len(course),
-    weak=(~is_good).sum(),
-    good_share=f"{is_good.mean():.0%}",
-    tested=tested,
-    early_rows=len(early),
-    submissions=len(joined),
-    search_best=validated["mean"].max(),
-    search_paper=validated["mean"][label(**table_3)],
-    between_t=f"{between.statistic.mean():.1f}".replace("-", "−"),
-    between_significant=(between.pvalue < 0.05).sum(),
-    shuffle_most=changes.abs().max(axis=None),
-    fits=len(endings),
-    diverged=endings["diverged"].sum(),
-    headline=plot_claims(
-        verdicts,
-        {f"{d}, {model}": f"{d}, {model}: accuracy" for d in printed for model in names},
-        "Accuracy as claimed, and as we found it",
-        "Accuracy on one 80/20 split",
-    ),
-)
+from edubook.display.figures.ranges import plot_claims
+
+# The figure at the top of the page.
+claims = {f"{dataset}, {name}": f"{dataset}, {name}: accuracy" for dataset, name in printed.index}
+title = "The hybrid's accuracy comes back on WOU, and not on our guess at OULAD's task"
+quote(headline=plot_claims(verdicts, claims, title, "Accuracy on one 80/20 split"))
 
 # %% [markdown]
 # ## What to take away
@@ -758,21 +797,41 @@ quote(
 # ## Exercises
 #
 # ```{exercise}
-# :label: cnn-lstm-rule
-# Match the claim on WOU with no network at all: write a rule on one column, and score it.
+# :label: cnn-lstm-tanh
+# The paper's equations have tanh where its settings have ReLU. Put PyTorch's own `nn.LSTM`, which
+# uses tanh, into the hybrid, and train it on the sample of OULAD. Does that close the gap to the
+# claim? A classifier's `network` may be any class that is made from the numbers of columns and
+# classes.
 # ```
 #
-# ```{solution-start} cnn-lstm-rule
+# ```{solution-start} cnn-lstm-tanh
 # :class: dropdown
 # ```
 
 # %%
-is_right = (course["Total [100]"] >= 60) == is_good
-print(f"The rule is right about {is_right.sum()} of {len(course)} students.")
+from torch import nn
+
+
+class TanhHybrid(nn.Module):
+    def __init__(self, columns, classes):
+        super().__init__()
+        self.convolution = PooledConvolution(64)
+        self.lstm = nn.LSTM(64, width, batch_first=True)
+        self.head = Head(width, width, 0.5, classes)
+
+    def forward(self, rows):
+        outputs, _ = self.lstm(self.convolution(rows))
+        return self.head(outputs[:, -1])
+
+
+# %%
+cells = {"ReLU": hybrid, "Tanh": clone(hybrid).set_params(network=TanhHybrid)}
+once = run.repeated(splits.splitter, 1, quick=1, smoke=1)
+score_table(run.evaluate("tanh", cells, *sample, once).summary, "Accuracy on one split")
 
 # %% [markdown]
-# The class was computed from the total. A network that is given the total can only approximate this
-# rule.
+# No. The two differ by no more than one split differs from the next, and both are far from the
+# claim.
 #
 # ```{solution-end}
 # ```
@@ -789,10 +848,10 @@ print(f"The rule is right about {is_right.sum()} of {len(course)} students.")
 
 # %%
 weak_rows = on_wou.predictions.query("model == 'CNN–LSTM' and not truth")
-is_invented = (weak_rows["row"] >= len(course)).map({True: "Invented", False: "Real"})
-found = (~weak_rows["predicted"]).groupby(is_invented.rename("Weak test rows"))
-per_split = found.size() / len(on_wou.splits)
-table(pd.DataFrame({"In one split": per_split, "Recall": found.mean()}), digits=2)
+origin = (weak_rows["row"] >= len(course)).map({True: "Invented", False: "Real"})
+found = (~weak_rows["predicted"]).groupby(origin.rename("Weak test rows"))
+counts = pd.DataFrame({"In one split": found.size() / len(on_wou.splits), "Recall": found.mean()})
+table(counts, "WOU's weak test rows, and the share of them that the hybrid finds", digits=2)
 
 # %% [markdown]
 # Nearly all are invented, each on a line between two real weak students who are probably in the

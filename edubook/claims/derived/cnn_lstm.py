@@ -119,7 +119,10 @@ def times(ledger: Ledger, experiments: Sequence[Experiment]) -> pd.DataFrame:
 def printed_scores(ledger: Ledger) -> pd.DataFrame:
     """Tables 4 and 5 as printed: a row for each dataset and network, and a column a metric."""
     rows = pd.MultiIndex.from_product([["OULAD", "WOU"], NETWORKS])
-    cells = [[ledger.printed(*row, metric) for metric in PAPER_METRICS] for row in rows]
+    cells = [
+        [ledger.printed(dataset, model, metric) for metric in PAPER_METRICS]
+        for dataset, model in rows
+    ]
     return pd.DataFrame(cells, rows, PAPER_METRICS)
 
 
