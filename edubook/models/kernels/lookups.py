@@ -4,17 +4,16 @@ A field has a few levels and a batch has hundreds of rows. So it is cheaper to w
 answer once for each level, or pair of levels, and let every row look its answer up.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.autograd.function import once_differentiable
-from torch.nn import functional
 
 from edubook.models.fdpn.network import DNN, FM, PNN, Embedding
-from edubook.models.kernels.products import multiply, transpose
+from edubook.models.kernels.levels import Levels, Pairs
+from edubook.models.kernels.products import transpose
 from edubook.models.kernels.stacked import over_runs
 
 MOST_LEVELS = 32  # with more, most of a table would be worked out for no row
@@ -24,128 +23,93 @@ class LookupFM(FM):
     def forward(self, codes: Tensor, embedding: Embedding) -> Tensor:
         if not (_can_look_up(embedding) and _can_look_up(self.weights)):
             return super().forward(codes, embedding)
-        vectors = embedding.table
-        own_terms = self.weights.table - vectors.square().sum(2, keepdim=True) / 2
-        sums = _run_by_run(_SumOverFields.apply, torch.cat([own_terms, vectors], dim=2), codes)
-        own, total = sums.split([own_terms.shape[2], vectors.shape[2]], dim=1)
-        return own + total.square().sum(1, keepdim=True) / 2
+        return _run_by_run(_Machine.apply, codes, embedding.table, self.weights.table)
 
 
 class LookupDNN(DNN):
     def forward(self, codes: Tensor, embedding: Embedding) -> Tensor:
-        first, *later = self.hidden
-        if not (_can_look_up(embedding) and _is_affine(first)):
+        if not (_can_look_up(embedding) and _starts_affine(self.hidden)):
             return super().forward(codes, embedding)
-        weighted = _weighted_vectors(embedding.table, first.weight, codes)
-        return _through(later, weighted + first.bias)
+        return _through(self.hidden, codes, embedding)
 
 
 class LookupPNN(PNN):
     def forward(self, codes: Tensor, embedding: Embedding) -> Tensor:
-        first, *later = self.hidden
-        fields = codes.shape[1]
-        if not (_can_look_up(embedding) and _is_affine(first) and fields > 1):
+        if not (_can_look_up(embedding) and _starts_affine(self.hidden)):
             return super().forward(codes, embedding)
-        pairs = fields * (fields - 1) // 2
-        of_vectors, of_products = first.weight.split([first.in_features - pairs, pairs], dim=1)
-        weighted = _weighted_vectors(embedding.table, of_vectors, codes)
-        products = _run_by_run(_WeightedProducts.apply, embedding.table, of_products, codes)
-        return _through(later, (weighted + products).add_(first.bias))
+        return _through(self.hidden, codes, embedding)
 
 
-def _can_look_up(embedding: nn.Module) -> bool:
+def _can_look_up(embedding: Embedding) -> bool:
     """A changed embedding layer may do more than look a vector up."""
     is_plain = type(embedding) is Embedding
     return is_plain and embedding.table.is_cpu and embedding.table.shape[1] <= MOST_LEVELS
 
 
-def _is_affine(layer: nn.Module) -> bool:
-    return type(layer) is nn.Linear and layer.bias is not None
+def _starts_affine(hidden: nn.Module) -> bool:
+    first = next(hidden.children(), None)
+    return type(hidden) is nn.Sequential and type(first) is nn.Linear and first.bias is not None
 
 
-def _through(layers: Sequence[nn.Module], values: Tensor) -> Tensor:
-    for layer in layers:
+def _through(hidden: nn.Sequential, codes: Tensor, embedding: Embedding) -> Tensor:
+    first, *later = hidden
+    values = _run_by_run(_FirstLayer.apply, codes, embedding.table, first.weight, first.bias)
+    for layer in later:
         values = layer(values)
     return values
 
 
-def _run_by_run(function: Callable[..., Tensor], *tensors: Tensor) -> Tensor:
+def _run_by_run(function: Callable[..., Tensor], *tensors: Any) -> Tensor:
     """FDPN's steps are too large to gain from a stack, so the runs of one simply take turns."""
-
-    def on_stacks(*stacks: Tensor) -> Tensor:
-        if len(stacks[0]) == 1:  # spares the copies
-            return function(*(stack.squeeze(0) for stack in stacks)).unsqueeze(0)
-        return torch.stack([function(*own) for own in zip(*stacks, strict=True)])
-
-    return over_runs(on_stacks, *tensors)
+    if not torch._C._are_functorch_transforms_active():
+        return function(*tensors)
+    return over_runs(lambda *stacks: torch.stack(list(map(function, *stacks))), *tensors)
 
 
-def _weighted_vectors(vectors: Tensor, weight: Tensor, codes: Tensor) -> Tensor:
-    """Each row's vectors, end to end, times a (width, fields * size) weight."""
-    by_field = weight.T.contiguous().unflatten(0, (len(vectors), -1))
-    return _run_by_run(_SumOverFields.apply, vectors @ by_field, codes)
-
-
-def _numbered_on(codes: Tensor, levels: int) -> Tensor:
-    """Level numbers that run on from each field to the next."""
-    return codes + torch.arange(0, levels * codes.shape[1], levels, dtype=codes.dtype)
-
-
-class _SumOverFields(torch.autograd.Function):
-    """Look a row's levels up in (fields, levels, width), and add them into (batch, width).
-
-    The gradient is the same kind of sum: for each level, over the rows that have it.
-    """
+class _Machine(torch.autograd.Function):
+    """Σ (w_i - |e_i|² / 2) + |Σ e_i|² / 2, with both sums from one look-up."""
 
     @staticmethod
-    def forward(ctx: Any, table: Tensor, codes: Tensor) -> Tensor:
-        ctx.codes, ctx.numbers, ctx.shape = codes, _numbered_on(codes, table.shape[1]), table.shape
-        return functional.embedding_bag(ctx.numbers, table.detach().flatten(0, 1), mode="sum")
+    def forward(ctx: Any, codes: Tensor, vectors: Tensor, weights: Tensor) -> Tensor:
+        ctx.levels, ctx.sizes = Levels(codes, vectors.shape[1]), (weights.shape[2], vectors.shape[2])
+        own_terms = weights.sub((vectors * vectors).sum(2, keepdim=True), alpha=0.5)
+        sums = ctx.levels.sum_by_row(torch.cat([own_terms, vectors], dim=2))
+        own, total = sums.split_with_sizes(ctx.sizes, dim=1)
+        ctx.save_for_backward(vectors, total)
+        return own.add((total * total).sum(1, keepdim=True), alpha=0.5)
 
     @staticmethod
     @once_differentiable
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        # NumPy sorts bytes by counting, several times faster than torch compares them.
-        rows = torch.from_numpy(np.argsort(ctx.codes.numpy().T.astype(np.uint8), kind="stable"))
-        counts = ctx.numbers.flatten().bincount(minlength=ctx.shape[:2].numel())
-        starts = counts.cumsum(0) - counts
-        sums = functional.embedding_bag(rows.flatten(), gradient.contiguous(), starts, mode="sum")
-        return sums.view(ctx.shape), None
+    def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor, Tensor]:
+        vectors, total = ctx.saved_tensors
+        of_sums = torch.cat([gradient, gradient.sum(1, keepdim=True) * total], dim=1)
+        of_weights, of_total = ctx.levels.sum_by_level(of_sums).split_with_sizes(ctx.sizes, dim=2)
+        return None, of_total - of_weights.sum(2, keepdim=True) * vectors, of_weights
 
 
-class _WeightedProducts(torch.autograd.Function):
-    """Each row's inner products times a (width, pairs) weight, as (batch, width).
-
-    One Gram matrix holds the product of every level's vector with every other's. The matrices here
-    have a leading axis of one, which `multiply` expects.
-    """
+class _FirstLayer(torch.autograd.Function):
+    """A linear layer over a row's vectors and, if its weight has more columns, their products."""
 
     @staticmethod
-    def forward(ctx: Any, table: Tensor, weight: Tensor, codes: Tensor) -> Tensor:
-        vectors, weight = table.flatten(0, 1)[None].contiguous(), weight[None].contiguous()
-        cells = _gram_cells(codes, levels=table.shape[1])
-        gram = multiply(vectors, vectors.mT)
-        products = gram.flatten().index_select(0, cells).view(1, -1, len(codes))  # pairs by rows
-        ctx.save_for_backward(table, weight, cells, products)
-        return multiply(transpose(products), weight.mT)[0]
+    def forward(ctx: Any, codes: Tensor, vectors: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        fields, levels, size = vectors.shape
+        by_field, by_pair = transpose(weight[None])[0].tensor_split([fields * size])
+        by_field = by_field.view(fields, size, -1)
+        ctx.save_for_backward(vectors, by_field)
+        ctx.levels = Levels(codes, levels)
+        ctx.pairs = Pairs(ctx.levels, vectors, by_pair) if len(by_pair) else None
+        table = vectors.bmm(by_field)
+        table[0] += bias  # every row has one level of the first field
+        sums = ctx.levels.sum_by_row(table)
+        return sums.add_(ctx.pairs.weighted_sums()) if ctx.pairs else sums
 
     @staticmethod
     @once_differentiable
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
-        table, weight, cells, products = ctx.saved_tensors
-        vectors, gradient = table.flatten(0, 1).T[None].contiguous(), gradient[None].contiguous()
-        count = vectors.shape[2]
-        of_products = multiply(transpose(weight), gradient.mT).flatten()
-        of_gram = table.new_zeros(count**2).scatter_add_(0, cells, of_products).view(1, count, -1)
-        of_vectors = multiply(vectors, of_gram) + multiply(vectors, of_gram.mT)
-        of_weight = multiply(transpose(gradient), products.mT)
-        return of_vectors.mT.reshape(table.shape), of_weight[0], None
-
-
-def _gram_cells(codes: Tensor, levels: int) -> Tensor:
-    """Where each pair's product lies in the flattened Gram matrix: (pairs, batch), flattened."""
-    fields = codes.shape[1]
-    i, j = torch.triu_indices(fields, fields, offset=1)
-    numbers = _numbered_on(codes, levels).T.contiguous()
-    row_starts = (numbers * (fields * levels)).index_select(0, i)
-    return row_starts.add_(numbers.index_select(0, j)).long().flatten()
+    def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor, Tensor, Tensor]:
+        (vectors, by_field), gradient = ctx.saved_tensors, gradient.contiguous()
+        of_table = ctx.levels.sum_by_level(gradient)
+        of_vectors, of_weight = of_table.bmm(by_field.mT), vectors.mT.bmm(of_table).flatten(0, 1)
+        if ctx.pairs:
+            of_vectors += ctx.pairs.gradient_of_vectors(gradient)
+            of_weight = torch.cat([of_weight, ctx.pairs.gradient_of_weight(gradient)])
+        return None, of_vectors, transpose(of_weight[None])[0], of_table[0].sum(0)
