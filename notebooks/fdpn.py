@@ -2,59 +2,31 @@
 # # FDPN: the score comes back, but we can't find the gain
 #
 # Jiao {cite}`fdpn` joins three models from recommender systems, and predicts who will pass an Open
-# University course with an accuracy of {glue:text}`claimed`. That comes back, at {glue:text}`fdpn`,
-# but each of the three parts does about as well alone: over the plain neural network we measure a
-# gain of {glue:text}`gain` points where the paper has two. With our columns the score also needs
-# the whole course's clicks: on the first day, for everyone then enrolled, it is
-# {glue:text}`corrected`, where doing nothing gives {glue:text}`corrected_nothing`.
+# University course with an accuracy of {glue:text}`claimed / FDPN accuracy`. We get
+# {glue:text}`as described / FDPN / accuracy` from the whole course's clicks, but the parts do about
+# as well alone: over the plain neural network we measure a gain of {glue:text}`gain` points where
+# the paper has two. We chose those clicks knowing the scores, and the paper's text names clicks
+# *before* the course three times: with only those, the accuracy is
+# {glue:text}`before the course / FDPN / accuracy`.
 #
 # {glue}`headline`
 
 # %% tags=["parameters"]
 scale = "paper"  # paper, quick or smoke
 seed = 0  # decides every split and every model's random draws
-repeats = 5  # how many random 80/20 splits are drawn
+repeats = 20  # how many random 80/20 splits are drawn
+width = 256  # how many units a hidden layer has
+epochs = 100  # the most passes over the training rows; early stopping usually comes first
 learning_rate = 0.001  # Adam's step size
 components = 16  # how many columns PCA, LPP and latent Dirichlet allocation keep
 device = "cpu"  # where the networks train: cpu, or cuda
 
-# %% tags=["hide-input"]
-import numpy as np
-import pandas as pd
-from sklearn.base import clone
-from sklearn.compose import make_column_selector, make_column_transformer
-from sklearn.decomposition import PCA, LatentDirichletAllocation
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupShuffleSplit, StratifiedShuffleSplit
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
-from sklearn.svm import SVC
-
-from edubook.claims import arithmetic
-from edubook.datasets import oulad
-from edubook.display.figures.diagram import plot_diagram
-from edubook.display.figures.fdpn import plot_pass_rates, plot_places, plot_readings, plot_two_areas
-from edubook.display.figures.ranges import plot_claims, plot_ladder, plot_ranges
-from edubook.display.numbers import span
-from edubook.display.page import quote
-from edubook.display.tables import (
-    assumption_table,
-    score_table,
-    table,
-    verdict_counts,
-    verdict_table,
-)
-from edubook.evaluation.curves import roc_curves
-from edubook.evaluation.statistics import corrected_t_test
-from edubook.models.baselines import LabelEncoding, yardsticks
-from edubook.models.fdpn import FDPN, STRUCTURES
-from edubook.models.fdpn.lpp import LocalityPreservingProjection
+# %%
 from edubook.run import Run
 
-choices = {"learning_rate": learning_rate, "device": device}
-run = Run("fdpn", scale=scale, seed=seed, repeats=repeats, components=components, **choices)
+training = {"width": width, "epochs": epochs, "learning_rate": learning_rate, "device": device}
+run = Run("fdpn", scale=scale, seed=seed, repeats=repeats, components=components, **training)
+run.require(min(width, epochs) >= 1, f"width and epochs must be 1 or more, not {width}, {epochs}.")
 run.require(learning_rate > 0, f"learning_rate must be above 0, not {learning_rate}.")
 run.require(1 <= components <= 33, f"components must be from 1 to 33, not {components}.")
 run.banner()
@@ -63,48 +35,21 @@ run.banner()
 # ## The paper's idea
 #
 # Three hundred clicks on quizzes may be a lot in one module and very few in another. What a column
-# says can depend on a second column, and building such combinations by hand takes an expert. The
-# paper borrows three ways of learning them from recommender systems, and runs them side by side.
-# It calls the result a *factorization deep product neural network*, or FDPN.
+# says can depend on a second column, and building such *feature interactions* by hand takes an
+# expert. The paper borrows three ways of learning them from recommender systems, and runs them side
+# by side. It calls the result a *factorization deep product neural network*, or FDPN.
 
 # %% tags=["remove-input"]
-row, vectors = "An enrolment: 33 columns", "Embedding layer: a short vector for each column"
-three = ["FM\nadds up the\npairs' products", "DNN\na hidden layer\nover the vectors"]
-three += ["PNN\na hidden layer over\nvectors and products"]
-plot_diagram(
-    [[row], [vectors], three, ["Join the three outputs"], ["Sigmoid: the chance of a pass"]],
-    "Three readers of one embedding layer",
-)
+from edubook.display.figures.diagram import plot_diagram
+
+fm = "FM\nadds up the\npairs' products"
+dnn = "DNN\na hidden layer\nover the vectors"
+pnn = "PNN\na hidden layer over\nvectors and products"
+first = [["An enrolment: 33 columns"], ["Embedding layer: a short vector for each column"]]
+last = [["Join the three outputs"], ["Sigmoid: the chance of a pass"]]
+plot_diagram([*first, [fm, dnn, pnn], *last], "Three readers of one embedding layer")
 
 # %% [markdown]
-# The **embedding layer** is a look-up table. Each level of column $i$, such as "module BBB" or
-# "very few forum clicks", has a learned vector $\mathbf e_i$. The inner product
-# $p_{ij} = \langle \mathbf e_i, \mathbf e_j \rangle$ then scores a *pair* of levels, even a pair
-# that is rare in training.
-#
-# The **factorization machine** (FM) adds one weight for each level to all those products:
-#
-# $$
-# y_\text{FM} = \sum_i w_i + \sum_{i<j} p_{ij}
-# $$
-#
-# The **deep neural network** (DNN) passes the vectors through a hidden layer. The **product neural
-# network** (PNN) does the same, but is handed the products too:
-#
-# $$
-# \mathbf h_\text{DNN} = \operatorname{ReLU}(W [\mathbf e] + \mathbf b)
-# $$
-#
-# $$
-# \mathbf h_\text{PNN} = \operatorname{ReLU}(W' [\mathbf e, \mathbf p] + \mathbf b')
-# $$
-#
-# One sigmoid reads all three, and training minimises cross-entropy plus an L2 penalty:
-#
-# $$
-# \hat y = \sigma(\mathbf v^\top [y_\text{FM}, \mathbf h_\text{DNN}, \mathbf h_\text{PNN}] + c)
-# $$
-#
 # ## The data
 #
 # The paper predicts pass or fail. It says that part of its data comes from the [Open University's
@@ -116,109 +61,207 @@ plot_diagram(
 # are nine about the learner (gender, region, education, deprivation band, age band, disability,
 # earlier attempts, credits and day of registration), three about the course (module, presentation
 # and length), the clicks on each of 20 kinds of activity, and all clicks before the course began.
+# Our text describes no split either, so the *task* holds out a random fifth of the rows.
 
 # %%
-tables = oulad.load(simulated=run.simulated)
+from edubook.display.page import quote, show_source
+from edubook.tasks import fdpn
 
+show_source(fdpn.columns_of, fdpn.task)
 
-def columns_of(seen):
-    """Our 33 columns, from what was known at a cutoff."""
-    return seen.select("learner", "identifiers", "activity").assign(
-        course_length=seen.select("course")["course_length"],
-        clicks_before_course=seen.select("before_course").sum(axis=1),
-    )
+# %% [markdown]
+# We load the task, and count what it holds.
 
-
-result = tables.outcomes["final_result"]
-stayed, passed = result != "Withdrawn", result.isin(["Pass", "Distinction"]).astype(int)
-whole, half, quarter = tables.at(), tables.at(share=0.5), tables.at(share=0.25)
-before = tables.at(day=-1)
-data, target = columns_of(whole)[stayed], passed[stayed]
-
-# %% tags=["remove-cell"]
+# %%
+task = fdpn.task(run.simulated)
+data, target = task.data, task.target
 run.record("cohort", "OULAD", "rows", len(data))
 run.record("cohort", "OULAD", "modules", data["code_module"].nunique())
-quote(rows=len(data), withdrawn=(~stayed).sum(), pass_share=f"{target.mean():.1%}")
+quote(pass_share=f"{target.mean():.1%}")
 
 # %% [markdown]
-# Leaving out the {glue:text}`withdrawn` enrolments that ended in withdrawal leaves
-# {glue:text}`rows`, of which {glue:text}`pass_share` passed. The paper prints 22,347, which is the
-# same but for two swapped digits. How much do clicks alone say?
+# That is {glue:text}`cohort / OULAD / rows` {term}`enrolments <enrolment>`, of which
+# {glue:text}`pass_share` passed. The paper prints
+# {glue:text}`claimed / Rows after preprocessing`, which differs from the real count by two swapped
+# digits. How much do clicks alone say? That depends on the day up to which we count them.
 
 # %%
-windows = {"Whole course": whole, "First quarter": quarter, "Before the course": before}
-clicks = pd.DataFrame({name: seen.select("activity").sum(axis=1) for name, seen in windows.items()})
-tenths = np.ceil(10 * clicks[stayed].groupby(tables.enrolments["course"]).rank(pct=True))
-rates = pd.DataFrame({name: target.groupby(tenths[name]).mean() for name in windows})
-plot_pass_rates(rates, "The longer we wait, the more clicks say")
+from edubook.datasets import oulad
+
+tables = oulad.load(run.simulated)
+whole, half, quarter = tables.at(), tables.at(share=0.5), tables.at(share=0.25)
+before = tables.at(day=-1)
+stayed = tables.outcomes["final_result"] != "Withdrawn"
 
 # %% [markdown]
-# So it matters *which* clicks the paper used, and our text doesn't settle that. It sets no window,
-# so the whole course is our {term}`primary reading`. But the few click variables that it names are
-# mostly from before the course, so we run that reading too. We knew roughly what both would score
-# when we chose.
+# For three of these windows, we sort each course's students into tenths by their clicks.
+
+# %%
+import numpy as np
+import pandas as pd
+
+from edubook.display.figures.fdpn import plot_pass_rates
+
+windows = {"Whole course": whole, "First quarter": quarter, "Before the course": before}
+clicks = pd.DataFrame({name: each.select("activity").sum(axis=1) for name, each in windows.items()})
+tenths = np.ceil(10 * clicks[stayed].groupby(tables.enrolments["course"]).rank(pct=True))
+pass_rates = pd.DataFrame({name: target.groupby(tenths[name]).mean() for name in windows})
+plot_pass_rates(pass_rates, "The longer we wait, the more clicks say")
+
+# %% [markdown]
+# So it matters *which* clicks the paper used, and our text doesn't settle that. It sets no window
+# for the clicks as a whole, but three of the four kinds that it names are from before the course.
+# We made the whole course our {term}`primary reading` when we already knew roughly what both would
+# score. A match under that reading is therefore weaker evidence than a blind one, and we report the
+# other beside it.
 #
 # ## The model
 #
-# `FDPN` cuts each column into at most 15 bins, learned from the training rows, and embeds the bins.
-# Its `parts` can be switched off, which gives all seven structures of the paper's Table 6. The
-# defaults are the paper's final choices: one hidden layer of 256 units, with ReLU.
+# Each column is cut into at most 15 bins, learned from the training rows. The paper's sources call
+# a column a *field*, and we call its bins *levels*. The {term}`embedding` layer is a look-up table:
+# each level of field $i$, such as "module BBB" or "very few forum clicks", has a learned vector
+# $\mathbf e_i$. The inner product $p_{ij} = \langle \mathbf e_i, \mathbf e_j \rangle$ then scores a
+# *pair* of levels, even a pair that is rare in training.
 
 # %%
-base = FDPN(width=run.sized(256, smoke=8), epochs=run.sized(100, smoke=2), **choices)
+from edubook.models.fdpn import network
 
-
-def network(*steps, **changes):
-    """FDPN with some settings changed, after some steps or else on numbered categories."""
-    return make_pipeline(*(steps or [LabelEncoding()]), clone(base).set_params(**changes))
-
-
-structures = {name: network(parts=parts) for name, parts in STRUCTURES.items()}
+show_source(network.Embedding, network.inner_products)
 
 # %% [markdown]
-# The paper's other rivals are logistic regression and a support vector machine (SVM). Raw counts
-# would handicap them, so they get one-hot categories and `arcsinh` of the numbers, a logarithm that
-# is safe at zero and below.
+# The **factorization machine** (FM) adds one weight for each level to all those products. Its code
+# never forms them one by one, and [an exercise](#fdpn-pairs) shows why that works.
+#
+# $$
+# y_\text{FM} = \sum_i w_i + \sum_{i<j} p_{ij}
+# $$
 
 # %%
-categories = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
-one_hot = make_column_transformer(
-    (categories, make_column_selector(dtype_include="category")),
-    remainder=make_pipeline(SimpleImputer(), FunctionTransformer(np.arcsinh)),
+show_source(network.FM)
+
+# %% [markdown]
+# The **deep neural network** (DNN) passes the vectors through a hidden layer. The **product neural
+# network** (PNN) does the same, but is handed the products too.
+#
+# $$
+# \mathbf h_\text{DNN} = \operatorname{ReLU}(W [\mathbf e] + \mathbf b)
+# $$
+#
+# $$
+# \mathbf h_\text{PNN} = \operatorname{ReLU}(W' [\mathbf e, \mathbf p] + \mathbf b')
+# $$
+
+# %%
+show_source(network.hidden_layers, network.DNN, network.PNN)
+
+# %% [markdown]
+# One sigmoid reads all three, and training minimises cross-entropy plus an L2 penalty.
+#
+# $$
+# \hat y = \sigma(\mathbf v^\top [y_\text{FM}, \mathbf h_\text{DNN}, \mathbf h_\text{PNN}] + c)
+# $$
+
+# %%
+show_source(network.FDPNNetwork)
+
+# %% [markdown]
+# The estimator `FDPN` makes the bins, builds this network and trains it with
+# {term}`early stopping`. The paper's final choice is one hidden layer of 256 units, with ReLU.
+
+# %%
+from edubook.models.fdpn import FDPN
+
+base = FDPN(
+    width=run.sized(width, smoke=1 + width // 32),
+    epochs=run.sized(epochs, smoke=1 + epochs // 100),
+    learning_rate=learning_rate,
+    device=device,
 )
-scaled = [one_hot, StandardScaler()]
-traditional = {
-    "Logistic regression": make_pipeline(*scaled, LogisticRegression(max_iter=1000)),
-    "SVM": make_pipeline(*scaled, SVC()),
+base.build_network(data, outputs=1)
+
+# %% [markdown]
+# The DNN reads 33 vectors of 8 numbers, and the PNN reads the 528 pairs' products as well. Any part
+# can be switched off, which gives the seven *structures* of the paper's Table 6. One has a name of
+# its own: **DeepFM**, a well-known recommender, is an FM and a DNN over one embedding layer. So
+# FDPN is DeepFM plus a PNN.
+
+# %%
+from sklearn.base import clone
+from sklearn.pipeline import make_pipeline
+
+from edubook.models.baselines import LabelEncoding, yardsticks
+from edubook.models.fdpn import STRUCTURES
+
+
+def fdpn_with(**changes):
+    return make_pipeline(LabelEncoding(), clone(base).set_params(**changes))
+
+
+structures = {name: fdpn_with(parts=parts) for name, parts in STRUCTURES.items()}
+
+# %% [markdown]
+# The paper's other rivals need numbers on a common scale. Raw counts would handicap them, so they
+# get one-hot categories and `arcsinh` of the numbers, a logarithm that is safe at zero and below.
+
+# %%
+from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+
+categories = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+numbers = make_pipeline(SimpleImputer(), FunctionTransformer(np.arcsinh))
+is_category = make_column_selector(dtype_include="category")
+one_hot = make_column_transformer((categories, is_category), remainder=numbers)
+
+# %% [markdown]
+# They are logistic regression and a support vector machine (SVM).
+
+# %%
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
+
+rivals = {
+    "Logistic regression": make_pipeline(
+        one_hot, StandardScaler(), LogisticRegression(max_iter=1000)
+    ),
+    "SVM": make_pipeline(one_hot, StandardScaler(), SVC()),
 }
 
 # %% [markdown]
 # ## Do the numbers come back?
 #
-# Our text describes no split, so we hold out a random fifth of the rows. We do so
-# {glue:text}`repeats` times, with new starting weights each time, and give the range in which one
-# more such run would fall. A baseline that always answers "pass", and LightGBM with its default
-# settings, run beside the paper's models.
+# We draw the split {glue:text}`as described / FDPN / accuracy / repeats` times, with new starting
+# weights each time, and give the range in which one more such run would fall. A {term}`baseline`
+# that always answers "pass", and LightGBM with its default settings, run beside the paper's models.
 
 # %%
-splits = run.repeated(StratifiedShuffleSplit(1, test_size=0.2), repeats, quick=1, smoke=1)
-four = ["accuracy", "precision", "recall", "f1"]
-metrics = [*four, "auc", "auc_labels", "specificity"]
-models = structures | traditional | yardsticks()
-described = run.evaluate("as described", models, data, target, splits, metrics=metrics)
-score_table(described.summary.query("metric in @four"), "Means, over their 95% ranges")
+from edubook.display.tables import score_table
+
+splits = run.splits_of(task, quick=1, smoke=1)
+models = structures | rivals | yardsticks()
+extra_metrics = ["auc_labels", "specificity"]
+primary = run.evaluate_task("as described", models, task, splits, metrics=extra_metrics)
+caption = "Mean scores with the whole course's clicks, and below each the range of 95% of reruns"
+score_table(primary.summary.query("metric in ['accuracy', 'precision', 'recall', 'f1']"), caption)
 
 # %% [markdown]
-# Table 6 comes back well. Of its 28 accuracies, precisions, recalls and F1 scores,
-# {glue:text}`table_6_reproduced` are reproduced, and the rest are a little higher for us. But look
-# at how alike the rows are. The seven structures run from {glue:text}`worst_structure` to
-# {glue:text}`best_structure`, and plain logistic regression scores {glue:text}`logistic`. One
-# column of the table stands out, as our AUC is far *higher* than the paper's.
+# Now we set Table 6 against them. The book's [rule](../book/verdicts.md) gives each verdict.
 
-# %% tags=["remove-input"]
-verdict_table(run.verdicts(so_far=True), "FDPN's row of Table 6", matching=r"^FDPN \w+ \| Table 6")
+# %%
+from edubook.display.tables import verdict_table
+
+so_far = run.verdicts(so_far=True)
+four_scores = so_far.query("source == 'Table 6' and not claim.str.endswith('AUC')")
+quote(table_6_reproduced=(four_scores["verdict"] == "reproduced").sum())
+verdict_table(so_far, "FDPN's row of Table 6", matching=r"^FDPN \w+ \| Table 6")
 
 # %% [markdown]
+# Table 6 comes back well: of its 28 accuracies, precisions, recalls and F1 scores,
+# {glue:text}`table_6_reproduced` are reproduced. But look at how alike our rows are. The FM alone
+# scores {glue:text}`as described / FM / accuracy`, and plain logistic regression
+# {glue:text}`as described / Logistic regression / accuracy`. One column stands out, as our AUC is
+# far *higher* than the paper's.
+#
 # ### Two kinds of AUC
 #
 # The area under the ROC curve (AUC) measures how well a model *ranks*, so it needs probabilities.
@@ -226,71 +269,63 @@ verdict_table(run.verdicts(so_far=True), "FDPN's row of Table 6", matching=r"^FD
 # instead of all of them.
 
 # %%
-point = [described.mean("FDPN", name) for name in ("specificity", "recall")]
-curve = roc_curves(described.predictions)["FDPN"]
-plot_two_areas(curve, *point, "Hard labels cut the corners off FDPN's ROC curve")
+from edubook.display.figures.fdpn import plot_two_areas
+from edubook.evaluation.curves import roc_curves
 
-
-# %% tags=["hide-input"]
-def printed(metric):
-    """A column of Table 6."""
-    return pd.Series({m: run.ledger.printed("as described", m, metric) for m in STRUCTURES})
-
-
-def ranges(experiment, metric):
-    return experiment.summary.query("metric == @metric").set_index("model")
-
-
-kinds = {"Probabilities": "auc", "Hard labels": "auc_labels"}
-plot_readings(
-    printed("auc"),
-    {kind: ranges(described, metric) for kind, metric in kinds.items()},
-    "The paper's AUCs lie with those of hard labels",
-    "AUC",
-)
+curve = roc_curves(primary.predictions)["FDPN"]
+specificity, recall = primary.mean("FDPN", "specificity"), primary.mean("FDPN", "recall")
+plot_two_areas(curve, specificity, recall, "Hard labels cut the corners off FDPN's ROC curve")
 
 # %% [markdown]
-# From probabilities FDPN's AUC is {glue:text}`auc`, and from hard labels {glue:text}`auc_labels`.
-# All seven printed AUCs lie with the second kind, and the arithmetic below shows the same from
-# Table 6 alone. If that is what they are, the paper undersells its own model.
+# From probabilities FDPN's AUC is {glue:text}`as described / FDPN / auc`, and from hard labels
+# {glue:text}`as described / FDPN / auc_labels`. Which kind does the paper print?
+
+# %%
+from edubook.claims.derived.fdpn import printed_table
+from edubook.display.figures.fdpn import plot_two_readings
+
+table_6 = printed_table(run.ledger, list(STRUCTURES))
+kinds = {"Probabilities": (primary, "auc"), "Hard labels": (primary, "auc_labels")}
+plot_two_readings(table_6["auc"], kinds, "The paper's AUCs lie with those of hard labels")
+
+# %% [markdown]
+# All seven lie with the second kind, and the arithmetic below shows the same from Table 6 alone. If
+# that is what they are, the paper undersells its own model.
 #
 # ### Is the gain larger than the luck?
 #
 # The paper's main claim is that FDPN gains two points over the DNN, and Table 6 rises with every
 # part that is added. Our models share their splits, so we can subtract their accuracies split by
-# split. A difference whose range crosses zero could be luck.
+# split. If the interval of the mean difference crosses zero, the difference could be luck.
 
 # %%
+from edubook.display.figures.fdpn import plot_differences
+
 others = [name for name in models if name not in ("FDPN", "Do nothing")]
-leads = pd.DataFrame([described.compare("FDPN", name, "accuracy") for name in others], others)
-title = "FDPN has no clear lead in accuracy, and LightGBM is ahead of it"
-plot_ranges(leads, title, "Lead in accuracy", zero=True)
+leads = pd.DataFrame([primary.compare("FDPN", name, "accuracy") for name in others], others)
+gain, low, high = 100 * leads.loc["DNN", ["mean", "low", "high"]]
+quote(1, gain=gain, gain_low=low, gain_high=high)
+title = "FDPN is level with its own parts, and LightGBM is ahead of it"
+plot_differences(leads, title, "FDPN's lead in accuracy")
 
 # %% [markdown]
-# FDPN leads the DNN by {glue:text}`gain` points, with an interval of {glue:text}`gain_range` for
-# the mean, which leaves out the paper's two points. Yet its figure may come from one split, and a
-# single split can stray further than a mean, so our rule calls the claim inconclusive. FDPN does
-# rank students better than logistic regression and the SVM: its lead over both in AUC is
-# reproduced.
+# FDPN leads the DNN by {glue:text}`gain` points, with an interval from {glue:text}`gain_low` to
+# {glue:text}`gain_high`. TODO
 #
-# What about the order of the seven? One structure's accuracy varies between splits with a standard
-# deviation of {glue:text}`seed_spread` points, which is about as far as the best is from the worst.
+# What about the order of the seven? We count how often each takes each place.
 
 # %%
-accuracy = described.by_split("accuracy")[list(STRUCTURES)]
-accuracy.index = [f"Split {number + 1}" for number in range(len(accuracy))]
-rankings = pd.concat([printed("accuracy").astype(float).to_frame("Table 6").T, accuracy])
-places = rankings.rank(axis=1, ascending=False).iloc[:, ::-1]
-plot_places(places, "Each split puts the seven structures in a different order")
+from edubook.claims.derived.fdpn import in_printed_order
+from edubook.display.figures.fdpn import plot_places
 
-# %% tags=["remove-cell"]
-same_order = (places.iloc[1:] == places.iloc[0]).all(axis=1)
+accuracy = primary.by_split("accuracy")
+same_order = in_printed_order(accuracy, table_6["accuracy"])
 run.record("as described", "structures", "same order", same_order)
+plot_places(accuracy, table_6["accuracy"], "The order of the structures changes with the split")
 
 # %% [markdown]
-# Table 6's order appears in {glue:text}`same_order` of our {glue:text}`repeats` splits. Two things
-# agree with it: the FM alone is usually last, and PNN and DNN + PNN are always in the upper half.
-# The others move about from split to split.
+# Table 6's order appears in {glue:text}`as described / structures / same order / count` of our
+# splits. TODO
 #
 # ### Width, activation and depth
 #
@@ -298,150 +333,268 @@ run.record("as described", "structures", "same order", same_order)
 # tanh, and that a third hidden layer does clear harm. We change one setting at a time.
 
 # %%
-widths = (16, 32, 64, 128, 512)
 variants = {
-    f"{width} units": network(width=run.sized(width, smoke=width // 16)) for width in widths
+    f"{units} units": fdpn_with(width=run.sized(units, smoke=units // 16))
+    for units in (16, 32, 64, 128, 512)
 }
-variants["tanh"] = network(activation="tanh")
-variants |= {f"{layers} layers": network(layers=layers) for layers in (2, 3)}
-settings = run.evaluate("settings", variants, data, target, splits, metrics=metrics)
+variants["tanh"] = fdpn_with(activation="tanh")
+variants["2 layers"] = fdpn_with(layers=2)
+variants["3 layers"] = fdpn_with(layers=3)
+settings = run.evaluate("settings", variants, data, target, splits, metrics=task.metrics)
+
+# %% [markdown]
+# Again we subtract split by split, and the {term}`corrected resampled t-test` gives the intervals.
+
+# %%
+from edubook.evaluation.statistics import corrected_t_test
 
 
 def changes_from_fdpn(experiment):
-    """Each model's accuracy minus plain FDPN's, split by split."""
-    return experiment.by_split("accuracy").sub(described.by_split("accuracy")["FDPN"], axis=0)
-
-
-def tested(changes):
-    tests = [corrected_t_test(changes[name], described.test_to_train) for name in changes]
+    changes = experiment.by_split("accuracy").sub(accuracy["FDPN"], axis=0).dropna()
+    tests = [corrected_t_test(changes[name], experiment.test_to_train) for name in changes]
     return pd.DataFrame(tests, changes.columns)
 
 
-by_setting = tested(changes_from_fdpn(settings))
 title = "No other setting differs clearly from one layer of 256 ReLU units"
-plot_ranges(by_setting, title, "Change in accuracy", zero=True)
-
-# %% tags=["remove-input"]
-score_table(settings.summary.query("metric in @metrics[:5]"), "Scores of each setting", fold=True)
+plot_differences(changes_from_fdpn(settings), title, "Change in accuracy")
 
 # %% [markdown]
-# No change moves the mean accuracy by more than {glue:text}`largest_setting_change` points. Tanh
-# costs {glue:text}`tanh_cost`, and a third layer does no harm. Our networks stop early, which
-# guards the larger ones against the overfitting that the paper describes. Without that, the
-# settings might matter more.
+# With tanh the accuracy is {glue:text}`settings / tanh / accuracy`, and with three layers
+# {glue:text}`settings / 3 layers / accuracy`. But our networks stop early, which guards the larger
+# ones against the overfitting that the paper describes. So we switch that off, and train four of
+# them for 20 {term}`epochs <epoch>` on the first three splits.
+
+# %%
+no_stopping = {"patience": None, "validation_share": 0, "epochs": run.sized(20, smoke=1)}
+unguarded = {
+    "FDPN": fdpn_with(**no_stopping),
+    "DNN": fdpn_with(parts=["dnn"], **no_stopping),
+    "FDPN with tanh": fdpn_with(activation="tanh", **no_stopping),
+    "FDPN with 3 layers": fdpn_with(layers=3, **no_stopping),
+}
+three_splits = run.repeated(task.splits.splitter, 3, quick=1, smoke=1)
+overtrained = run.evaluate("20 epochs", unguarded, data, target, three_splits)
+score_table(overtrained.summary, "Mean accuracy without early stopping, and its 95% range")
+
+# %% [markdown]
+# TODO
 #
 # ### Reducing the columns first
 #
-# Last, the paper shrinks the table before FDPN sees it. **PCA** keeps the directions in which the
-# rows vary most. **Locality preserving projections** (LPP) keep those in which neighbouring rows
-# stay closest. The third method is "LDA", which the paper spells out as **latent Dirichlet
-# allocation**, a topic model. In this company those letters usually mean **linear discriminant
-# analysis**, so we run both.
+# Last, the paper tries *dimensionality reduction* before FDPN. **Principal component analysis**
+# (PCA) keeps the directions in which the rows vary most. **Locality preserving projections** (LPP)
+# keep those in which neighbouring rows stay closest. The third method is "LDA", which the paper
+# spells out as **latent Dirichlet allocation**, a topic model that needs numbers of at least zero.
+# In this company those letters usually mean **linear discriminant analysis**, so we run both.
 
 # %%
-topics = LatentDirichletAllocation(components, learning_method="online", max_iter=1)
-reducers = {
-    "PCA": network(*scaled, PCA(components)),
-    "LPP": network(*scaled, LocalityPreservingProjection(components)),
-    "Latent Dirichlet allocation": network(one_hot, FunctionTransformer(np.abs), topics),
-    "Linear discriminant analysis": network(*scaled, LinearDiscriminantAnalysis()),
-}
-reductions = run.evaluate("reductions", reducers, data, target, splits, metrics=metrics)
-by_reduction = tested(changes_from_fdpn(reductions))
-plot_ranges(by_reduction, "Every reduction costs accuracy", "Change in accuracy", zero=True)
+from sklearn.decomposition import PCA, LatentDirichletAllocation
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-# %% tags=["remove-input"]
-for name, change in changes_from_fdpn(reductions).items():
-    run.record("reductions", name, "no gain", change <= 0)
-score_table(reductions.summary.query("metric in @metrics[:5]"), "Scores after each", fold=True)
+from edubook.models.fdpn.lpp import LocalityPreservingProjection
+
+pca, lpp = PCA(components), LocalityPreservingProjection(components)
+discriminant, absolute = LinearDiscriminantAnalysis(), FunctionTransformer(np.abs)
+topics = LatentDirichletAllocation(components, learning_method="online", max_iter=1)
 
 # %% [markdown]
-# The paper's order of the three comes back in part, with PCA ahead of LPP and the topic model,
-# though behind discriminant analysis. So does its finding that LDA doesn't help, in either meaning.
-# But it says that PCA and LPP *improve* FDPN, and for us they cost {glue:text}`pca_cost` and
-# {glue:text}`lpp_cost` points. We had to guess how many columns to keep, so this is a weak test.
-# Set `components` to try another number.
+# Each is learned from the training rows of the one-hot table.
+
+# %%
+reducers = {
+    "PCA": make_pipeline(one_hot, StandardScaler(), pca, base),
+    "LPP": make_pipeline(one_hot, StandardScaler(), lpp, base),
+    "Latent Dirichlet allocation": make_pipeline(one_hot, absolute, topics, base),
+    "Linear discriminant analysis": make_pipeline(one_hot, StandardScaler(), discriminant, base),
+}
+reductions = run.evaluate("reductions", reducers, data, target, splits)
+
+# %% [markdown]
+# Two of our guesses could be unfair to them. Standardising gives a rare category as much weight as
+# a count of clicks, and one pass over the rows is little for a topic model. We try the alternatives
+# on the first five splits.
+
+# %%
+patient_topics = clone(topics).set_params(max_iter=run.sized(5, smoke=2))
+reducers = {
+    "PCA, not standardised": make_pipeline(one_hot, pca, base),
+    "LPP, not standardised": make_pipeline(one_hot, lpp, base),
+    "Latent Dirichlet allocation, five passes": make_pipeline(
+        one_hot, absolute, patient_topics, base
+    ),
+}
+five_splits = run.repeated(task.splits.splitter, 5, quick=1, smoke=1)
+other_reductions = run.evaluate("other reductions", reducers, data, target, five_splits)
+
+# %% [markdown]
+# We note on each split whether a reduction failed to help, and plot the mean changes.
+
+# %%
+for experiment in (reductions, other_reductions):
+    for name, reduced in experiment.by_split("accuracy").items():
+        run.record(experiment.name, name, "no gain", (reduced - accuracy["FDPN"]).dropna() <= 0)
+changes = pd.concat([changes_from_fdpn(reductions), changes_from_fdpn(other_reductions)])
+plot_differences(changes.sort_index(), "Every reduction costs accuracy", "Change in accuracy")
+
+# %% [markdown]
+# TODO
+#
+# ### Did we guess wrong?
+#
+# Four choices that the text leaves open could move the headline: the clicks, the bins, the learning
+# rate and when training stops. For the clicks there is a third option, with both windows side by
+# side. It has 53 columns, close to the 54 variables that the paper starts from.
+
+# %%
+columns_by_window = {
+    "whole course": data,
+    "before the course": fdpn.columns_of(before)[stayed],
+    "both side by side": data.join(before.select("before_course")),
+}
+
+# %% [markdown]
+# The options make 54 combinations. We run a balanced sample of them, each on the first two splits.
+
+# %%
+from edubook.claims.readings import Reading
+
+two_splits = run.repeated(task.splits.splitter, 2, quick=1, smoke=1)
+
+
+def reading(clicks, bins, learning_rate, stopping):
+    schedule = {} if stopping == "early" else no_stopping
+    model = fdpn_with(levels=bins + 1, learning_rate=learning_rate, **schedule)
+    return Reading(model, columns_by_window[clicks], target, two_splits)
+
+
+readings = run.read_every_way(reading, most=18)
+
+# %% [markdown]
+# The *specification curve* sorts the readings by score, and marks below each the options it took.
+
+# %%
+from edubook.display.figures.readings import plot_readings_curve
+
+plot_readings_curve(readings, "No reading reaches the claim without clicks from the course itself")
+
+# %% [markdown]
+# Of our {glue:text}`readings / count` readings, {glue:text}`readings / reaching` come within the
+# margin of the claim. TODO
+
+# %%
+from edubook.display.tables import choice_table
+
+choice_table(readings)
+
+# %% [markdown]
+# TODO
 #
 # ## Do they mean what they seem to?
 #
 # The paper wants to help students in time, and faults earlier work for predicting only when a
-# course is over. So here is Table 6 again, with only the clicks made before the first day.
+# course is over. So here is Table 6 again, on five splits, with only the clicks made before the
+# first day.
 
 # %%
-early_data = columns_of(before)[stayed]
-models = structures | yardsticks()
-early = run.evaluate("before the course", models, early_data, target, splits, metrics=metrics)
-readings = {"Whole course": described, "Before the course": early}
-plot_readings(
-    printed("accuracy"),
-    {name: ranges(experiment, "accuracy") for name, experiment in readings.items()},
-    "Table 6 comes back only with the whole course's clicks",
-    "Accuracy",
-)
-
-# %% tags=["remove-input"]
-score_table(early.summary.query("metric in @metrics[:6]"), "Table 6 before the course", fold=True)
+early_data = columns_by_window["before the course"]
+early = run.evaluate("before the course", structures, early_data, target, five_splits)
+by_window = {"Whole course": (primary, "accuracy"), "Before the course": (early, "accuracy")}
+title = "Table 6 comes back only with the whole course's clicks"
+plot_two_readings(table_6["accuracy"], by_window, title)
 
 # %% [markdown]
-# Every structure falls to about {glue:text}`early`, not far above the {glue:text}`nothing` of
-# always answering "pass". The whole course's clicks are worth so much because many who fail have
-# stopped long before the end. In the second half of the course, {glue:text}`quiet_fails` of them
-# never click at all, against {glue:text}`quiet_passes` of those who pass. The model is in good part
-# noticing who has already gone.
-#
-# Now the {term}`ladder`, one correction at a time. Our bins are already learned inside each split.
-# Some students enrol more than once, so we first keep each on one side. Then we cut the clicks
-# earlier and earlier. Last, we put back those who withdrew later and count them as not passing,
-# because on the first day nobody knows who they will be.
+# FDPN falls to {glue:text}`before the course / FDPN / accuracy`, not far above the
+# {glue:text}`as described / Do nothing / accuracy` of always answering "pass". Why are the later
+# clicks worth so much? We count who never clicks in the second half of the course.
 
 # %%
-by_student = run.repeated(GroupShuffleSplit(1, test_size=0.2), repeats, quick=1, smoke=1)
+went_quiet = clicks["Whole course"] == half.select("activity").sum(axis=1)
+share_quiet = went_quiet[stayed].groupby(target).mean()
+quote(quiet_fails=f"{share_quiet[0]:.0%}", quiet_passes=f"{share_quiet[1]:.1%}")
+
+# %% [markdown]
+# That is {glue:text}`quiet_fails` of those who fail, against {glue:text}`quiet_passes` of those who
+# pass. The model is in good part noticing who has already gone. For a model that should warn in
+# time this is *data leakage*: it reads what nobody could know yet.
+#
+# Now the {term}`ladder`, one correction a rung, each on five splits. Our bins are already learned
+# inside each split. Some students enrol more than once, so we first keep each on one side.
+
+# %%
+from sklearn.model_selection import GroupShuffleSplit
+
+passed = tables.outcomes["final_result"].isin(["Pass", "Distinction"]).astype(int)
 students = tables.enrolments["id_student"]
-models = {"FDPN": network()} | yardsticks()
+by_student = run.repeated(GroupShuffleSplit(1, test_size=0.2), 5, quick=1, smoke=1)
+climbers = {"FDPN": fdpn_with()} | yardsticks()
 
 
-def rung(name, seen, rows):
-    known = columns_of(seen)[rows], passed[rows]
-    return run.evaluate(name, models, *known, by_student, groups=students[rows], metrics=metrics)
+def rung(name, known, rows, splits=by_student):
+    options = {"groups": students[rows], "metrics": ["accuracy", "specificity", "auc"]}
+    return run.evaluate(
+        name, climbers, fdpn.columns_of(known)[rows], passed[rows], splits, **options
+    )
 
 
-for name, seen in {"by student": whole, "half": half, "quarter": quarter, "day 0": before}.items():
-    rung(name, seen, stayed)
-everyone = rung("everyone enrolled", before, before.enrolled)
+# %% [markdown]
+# Then we cut the clicks earlier and earlier. And we put back those who withdrew later, as not
+# passing, because on the first day nobody knows who they will be.
 
-# %% tags=["remove-input"]
+# %%
+rung("by student", whole, stayed)
+rung("half", half, stayed)
+rung("quarter", quarter, stayed)
+rung("day 0", before, stayed)
+first_day = rung("everyone enrolled", before, before.enrolled)
+
+# %% [markdown]
+# Even that rung trains on the final results of a student's own classmates, which no school has on
+# the first day. So the last one trains on 2013 and tests on October 2014, in the modules that ran
+# in both years. It has one split, and only the models' seeds vary.
+
+# %%
+from edubook.evaluation.group_splits import LastPeriod
+
+module, intake = tables.enrolments["code_module"], tables.enrolments["code_presentation"]
+in_2013 = intake.str.startswith("2013")
+rows = before.enrolled & module.isin(module[in_2013]) & (in_2013 | (intake == "2014J"))
+forward = run.repeated(LastPeriod(intake[rows]), 5, quick=1, smoke=1, same_rows=True)
+next_year = rung("next year", before, rows, forward)
+
+# %% [markdown]
+# Here is the whole ladder.
+
+# %%
+from edubook.display.figures.ranges import plot_ladder
+
 rungs = {
-    "As described": "as described",
+    "Whole course's clicks": "as described",
     "Each student on one side": "by student",
     "Clicks of the first half": "half",
     "Clicks of the first quarter": "quarter",
     "Clicks before the course": "day 0",
-    "And with those who withdrew later": "everyone enrolled",
+    "With those who withdrew later": "everyone enrolled",
+    "Next year's students": "next year",
 }
-claimed = printed("accuracy")["FDPN"]
-title = "The earlier the prediction, the less is known"
-plot_ladder(run.summary, rungs, list(models), "accuracy", title, claimed=float(claimed))
+title, claimed = "The earlier the prediction, the less is known", float(table_6["accuracy"]["FDPN"])
+plot_ladder(run.summary, rungs, list(climbers), "accuracy", title, claimed=claimed)
 
 # %% [markdown]
-# Keeping students apart changes nothing ({glue:text}`by_student`). Time changes a lot:
-# {glue:text}`half` at half way, and {glue:text}`quarter` at a quarter. With the whole course FDPN
-# finds {glue:text}`fails_found` of those who fail, and before it {glue:text}`fails_found_early`.
+# Keeping students apart changes little ({glue:text}`by student / FDPN / accuracy`). Time changes a
+# lot: {glue:text}`half / FDPN / accuracy` at half way, and {glue:text}`quarter / FDPN / accuracy`
+# at a quarter. Accuracy hides how many of those in trouble are found, so we add two more scores.
+
+# %%
+labels = {experiment: label for label, experiment in rungs.items()}
+ladder = run.summary.query("model == 'FDPN' and experiment in @labels")
+ladder = ladder.query("metric in ['accuracy', 'specificity', 'auc']").replace(labels)
+caption = "FDPN on each rung. Specificity is the share of those who don't pass that it finds."
+score_table(ladder, caption, rows="experiment")
+
+# %% [markdown]
+# With the whole course FDPN finds {glue:text}`by student / FDPN / specificity / percent` of those
+# who fail, and before it {glue:text}`day 0 / FDPN / specificity / percent`. TODO
 #
-# The last rung has the lowest accuracy, {glue:text}`corrected`, and yet it is good news. Many of
-# those enrolled on the first day will not pass, so doing nothing scores only
-# {glue:text}`corrected_nothing`. With an AUC of {glue:text}`corrected_auc`, something useful is
-# known before the course begins. LightGBM finds just as much of it.
-
-# %% tags=["remove-input"]
-ladder = run.summary.query("model == 'FDPN' and experiment in @rungs.values()")
-ladder = ladder.replace({"experiment": {name: label for label, name in rungs.items()}})
-score_table(
-    ladder.query("metric in ['accuracy', 'specificity', 'auc']"),
-    "FDPN on each rung. Specificity is the share of those who don't pass that it finds.",
-    rows="experiment",
-)
-
-# %% [markdown]
 # ## Do the paper's numbers agree with each other?
 #
 # These [checks](../book/arithmetic.md) need no training, only Table 6 as printed. Accuracy $a$,
@@ -456,37 +609,39 @@ score_table(
 # is the mean of recall and specificity. That is the *balanced accuracy*.
 
 # %%
-table_6 = pd.DataFrame({metric: printed(metric) for metric in [*four, "auc"]})
-implied = {
-    name: {
-        "Share of passes": arithmetic.class_share(a, p, r).implied.middle,
-        "Balanced accuracy": arithmetic.auc_agrees(auc, a, p, r).implied.middle,
-        "Printed AUC": float(auc),
-    }
-    for name, a, p, r, _, auc in table_6.itertuples()
-}
-table(pd.DataFrame(implied).T.rename_axis("Model"), "What Table 6 implies", digits=4)
+from edubook.display.tables import paper_table
 
-# %% tags=["hide-input"]
-checks = {
-    name: [arithmetic.f1_agrees(p, r, f1, average="binary"), arithmetic.auc_agrees(auc, a, p, r)]
-    for name, a, p, r, f1, auc in table_6.itertuples()
-}
-table(
-    arithmetic.as_table(checks).rename_axis("Model"), "The checks, allowing for rounding", fold=True
-)
+printed = table_6.astype(float)
+a, p, r = printed["accuracy"], printed["precision"], printed["recall"]
+false_passes = r * (1 - p) / p  # for each student who passes
+s = (1 - a) / (1 - r + false_passes)
+balanced = (r + 1 - s * false_passes / (1 - s)) / 2
+implied = {"Share of passes": s, "Balanced accuracy": balanced, "Printed AUC": printed["auc"]}
+paper_table(pd.DataFrame(implied), "What Table 6 implies", digits=4)
 
 # %% [markdown]
-# The table is consistent to its last digit. Every row implies the same share of passes, which is
-# very nearly that of our cohort, so we very likely have the paper's rows. And in every row the
-# printed AUC is the balanced accuracy, within rounding. A ranking by probabilities would hardly do
-# that seven times.
+# Every row implies nearly the same share of passes, which is also that of the real cohort, so we
+# very likely have the paper's rows. The last two columns differ only in the fourth decimal. Can
+# rounding explain that, and does each F1 follow from its precision and recall?
+
+# %%
+from edubook.claims.derived.fdpn import row_checks
+
+paper_table(row_checks(table_6), "Each printed F1 and AUC, checked with allowance for rounding")
+
+# %% [markdown]
+# The table is consistent to its last digit. In every row the printed AUC is the balanced accuracy,
+# and a ranking by probabilities would hardly give that seven times.
 #
 # ## Every claim, and what we had to assume
+#
+# [How verdicts are reached](../book/verdicts.md) explains the rule and each reason.
 
 # %% tags=["remove-input"]
+from edubook.display.tables import assumption_table, verdict_counts
+
 verdicts = run.verdicts()
-verdict_counts(verdicts)
+verdict_counts(verdicts, run.ledger)
 
 # %% tags=["remove-input"]
 verdict_table(verdicts, "Every claim")
@@ -495,7 +650,7 @@ verdict_table(verdicts, "Every claim")
 assumption_table(run.ledger.assumptions)
 
 # %% [markdown]
-# The paper's Tables 3, 4, 5, 7 and 8 are not in the text that we had. We could test what its
+# The paper's Tables 1, 3, 4, 5, 7 and 8 are not in the text that we had. We could test what its
 # sentences say about them, but not their figures, such as the scores of its SVM.
 #
 # ## What to take away
@@ -505,13 +660,13 @@ assumption_table(run.ledger.assumptions)
 # - Give `roc_auc_score` probabilities. If an AUC equals the mean of recall and specificity, it was
 #   probably given labels.
 # - Clicks from the whole course describe what happened. For a warning, report the score at the time
-#   when someone could act.
+#   when someone could act, on a later year's students.
 #
 # ## Exercises
 #
 # ```{exercise}
 # :label: fdpn-pairs
-# Our 33 columns make 528 pairs, yet a factorization machine never loops over them. Expand
+# Our 33 columns make 528 pairs, yet the FM never loops over them. Expand
 # $\lVert \sum_i \mathbf e_i \rVert^2$ to find out how, and check your formula on random vectors.
 # ```
 #
@@ -520,9 +675,9 @@ assumption_table(run.ledger.assumptions)
 # ```
 
 # %%
-e = np.random.default_rng(seed).normal(size=(33, 8))
-pair_by_pair = sum(e[i] @ e[j] for i in range(33) for j in range(i + 1, 33))
-in_one_pass = (np.sum(e.sum(axis=0) ** 2) - np.sum(e**2)) / 2
+vectors = np.random.default_rng(seed).normal(size=(33, 8))
+pair_by_pair = sum(vectors[i] @ vectors[j] for i in range(33) for j in range(i + 1, 33))
+in_one_pass = (np.sum(vectors.sum(axis=0) ** 2) - np.sum(vectors**2)) / 2
 print(f"Pair by pair: {pair_by_pair:.6f}. In one pass: {in_one_pass:.6f}.")
 
 # %% [markdown]
@@ -533,23 +688,42 @@ print(f"Pair by pair: {pair_by_pair:.6f}. In one pass: {in_one_pass:.6f}.")
 # ```
 #
 # ```{exercise}
-# :label: fdpn-rate
-# The text gives no learning rate. Train the DNN and FDPN at five times ours. Does a lead appear?
+# :label: fdpn-architecture
+# Are the interactions needed at all? Write a network that has none: one learned number for each
+# level, added up. Train it on the first three splits, beside FDPN.
 # ```
 #
-# ```{solution-start} fdpn-rate
+# ```{solution-start} fdpn-architecture
 # :class: dropdown
 # ```
 
 # %%
-rate = 5 * learning_rate
-hasty = {name: network(parts=STRUCTURES[name], learning_rate=rate) for name in ("DNN", "FDPN")}
-faster = run.evaluate("higher learning rate", hasty, data, target, splits, metrics=metrics)
-score_table(faster.summary.query("metric in ['accuracy', 'auc']"))
+from torch import nn
+
+
+class NoInteractions(nn.Module):
+    def __init__(self, fields, outputs):
+        super().__init__()
+        self.embedding = network.Embedding(fields, base.levels, size=8)
+        self.prediction = nn.Linear(fields * 8, outputs)
+
+    def forward(self, codes):
+        return self.prediction(self.embedding(codes).flatten(1))
+
 
 # %% [markdown]
-# None appears: the gap is {glue:text}`faster_gain` points. So our result does not hang on this one
-# guess.
+# With no hidden layer, the prediction layer turns each vector into one number and adds them up. The
+# setting `network` puts our module in the place of FDPN's, with the same bins and training.
+
+# %%
+pair = {"No interactions": fdpn_with(network=NoInteractions), "FDPN": fdpn_with()}
+changed = run.evaluate(
+    "architecture", pair, data, target, three_splits, metrics=["accuracy", "auc"]
+)
+score_table(changed.summary, "Mean scores with and without interactions, and their 95% ranges")
+
+# %% [markdown]
+# TODO
 #
 # ```{solution-end}
 # ```
@@ -565,19 +739,28 @@ score_table(faster.summary.query("metric in ['accuracy', 'auc']"))
 # :class: dropdown
 # ```
 
+
 # %%
-later = rung("everyone enrolled at a quarter", quarter, quarter.enrolled)
-calls = {}
-for when, experiment in {"First day": everyone, "A quarter in": later}.items():
+def calls(experiment):
     answers = experiment.predictions.query("model == 'FDPN'")
     called = answers.groupby("repeat")["p_1"].rank(pct=True) <= 0.2
     in_need = answers["truth"] == 0
-    calls[when] = {
+    return {
         "Calls well placed": in_need[called].mean(),
         "If made at random": in_need.mean(),
         "Those in need reached": called[in_need].mean(),
     }
-table(pd.DataFrame(calls).T.rename_axis("When"), digits=2)
+
+
+# %% [markdown]
+# We have the first day already. The other rung takes everyone still enrolled at a quarter.
+
+# %%
+from edubook.display.tables import table
+
+quarter_in = rung("everyone enrolled at a quarter", quarter, quarter.enrolled)
+days = pd.Index(["First day", "A quarter in"], name="When")
+table(pd.DataFrame([calls(first_day), calls(quarter_in)], days), "Calling one in five", digits=2)
 
 # %% [markdown]
 # Most calls are well placed on either day. But a quarter of the way in, many of those in need have
@@ -594,58 +777,9 @@ table(pd.DataFrame(calls).T.rename_axis("When"), digits=2)
 # ```
 
 # %% tags=["remove-cell"]
-gain, auc_gain = (described.compare("FDPN", "DNN", metric) for metric in ("accuracy", "auc"))
-fdpn = described.range("FDPN", "accuracy")
-went_quiet = (clicks["Whole course"] == half.select("activity").sum(axis=1))[stayed]
-in_table_6 = verdicts.query("source == 'Table 6' and not claim.str.endswith('AUC')")
-means = accuracy.mean()
-quote(
-    claimed=claimed,
-    repeats=len(accuracy),
-    fdpn=fdpn.mean,
-    fdpn_range=span(fdpn.low, fdpn.high),
-    worst_structure=means.min(),
-    best_structure=means.max(),
-    table_6_reproduced=(in_table_6["verdict"] == "reproduced").sum(),
-    logistic=described.mean("Logistic regression", "accuracy"),
-    svm=described.mean("SVM", "accuracy"),
-    lightgbm=described.mean("LightGBM", "accuracy"),
-    nothing=described.mean("Do nothing", "accuracy"),
-    auc=described.mean("FDPN", "auc"),
-    auc_labels=described.mean("FDPN", "auc_labels"),
-    same_order=same_order.sum(),
-    fdpn_first=(places["FDPN"].iloc[1:] == 1).sum(),
-    early=early.mean("FDPN", "accuracy"),
-    by_student=run.mean("by student", "FDPN", "accuracy"),
-    half=run.mean("half", "FDPN", "accuracy"),
-    quarter=run.mean("quarter", "FDPN", "accuracy"),
-    corrected=everyone.mean("FDPN", "accuracy"),
-    corrected_auc=everyone.mean("FDPN", "auc"),
-    corrected_lightgbm=everyone.mean("LightGBM", "accuracy"),
-    corrected_nothing=everyone.mean("Do nothing", "accuracy"),
-    quiet_fails=f"{went_quiet[target == 0].mean():.0%}",
-    quiet_passes=f"{went_quiet[target == 1].mean():.1%}",
-    fails_found=f"{described.mean('FDPN', 'specificity'):.0%}",
-    fails_found_early=f"{run.mean('day 0', 'FDPN', 'specificity'):.0%}",
-    headline=plot_claims(
-        verdicts,
-        {name: f"{name} accuracy" for name in STRUCTURES},
-        "Accuracy of the seven structures, as claimed and as we found it",
-        "Accuracy on a fifth of the enrolments",
-    ),
-)
-quote(
-    1,
-    gain=100 * gain.mean,
-    gain_range=span(100 * gain.low, 100 * gain.high, 1),
-    auc_gain=100 * auc_gain.mean,
-    seed_spread=100 * accuracy.std().mean(),
-    largest_setting_change=100 * by_setting["mean"].abs().max(),
-    tanh_cost=-100 * by_setting.loc["tanh", "mean"],
-    pca_cost=-100 * by_reduction.loc["PCA", "mean"],
-    lpp_cost=-100 * by_reduction.loc["LPP", "mean"],
-    topics_cost=-100 * by_reduction.loc["Latent Dirichlet allocation", "mean"],
-    discriminant_cost=-100 * by_reduction.loc["Linear discriminant analysis", "mean"],
-    faster_gain=100 * faster.compare("FDPN", "DNN", "accuracy").mean,
-)
+from edubook.display.figures.ranges import plot_claims
+
+accuracies = {name: f"{name} accuracy" for name in STRUCTURES}
+title = "The seven structures as claimed, and as we found them with the whole course's clicks"
+quote(headline=plot_claims(verdicts, accuracies, title, "Accuracy on a fifth of the enrolments"))
 results = run.finish()

@@ -71,7 +71,10 @@ class _Machine(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, codes: Tensor, vectors: Tensor, weights: Tensor) -> Tensor:
-        ctx.levels, ctx.sizes = Levels(codes, vectors.shape[1]), (weights.shape[2], vectors.shape[2])
+        ctx.levels, ctx.sizes = (
+            Levels(codes, vectors.shape[1]),
+            (weights.shape[2], vectors.shape[2]),
+        )
         own_terms = weights.sub((vectors * vectors).sum(2, keepdim=True), alpha=0.5)
         sums = ctx.levels.sum_by_row(torch.cat([own_terms, vectors], dim=2))
         own, total = sums.split_with_sizes(ctx.sizes, dim=1)
