@@ -299,14 +299,14 @@ plot_two_readings(table_6["auc"], kinds, "The paper's AUCs lie with those of har
 # split. If the interval of the mean difference crosses zero, the difference could be luck.
 
 # %%
-from edubook.display.figures.fdpn import plot_differences
+from edubook.display.figures.ranges import plot_ranges
 
 others = [name for name in models if name not in ("FDPN", "Do nothing")]
 leads = pd.DataFrame([primary.compare("FDPN", name, "accuracy") for name in others], others)
 gain, low, high = 100 * leads.loc["DNN", ["mean", "low", "high"]]
 quote(1, gain=gain, gain_low=low, gain_high=high)
 title = "FDPN is level with its own parts, and LightGBM is ahead of it"
-plot_differences(leads, title, "FDPN's lead in accuracy")
+plot_ranges(leads, title, "FDPN's mean lead in accuracy", zero=True, bars="interval")
 
 # %% [markdown]
 # FDPN leads the DNN by {glue:text}`gain` points, with an interval from {glue:text}`gain_low` to
@@ -356,7 +356,9 @@ def changes_from_fdpn(experiment):
 
 
 title = "No other setting differs clearly from one layer of 256 ReLU units"
-plot_differences(changes_from_fdpn(settings), title, "Change in accuracy")
+plot_ranges(
+    changes_from_fdpn(settings), title, "Mean change in accuracy", zero=True, bars="interval"
+)
 
 # %% [markdown]
 # With tanh the accuracy is {glue:text}`settings / tanh / accuracy`, and with three layers
@@ -434,7 +436,8 @@ for experiment in (reductions, other_reductions):
     for name, reduced in experiment.by_split("accuracy").items():
         run.record(experiment.name, name, "no gain", (reduced - accuracy["FDPN"]).dropna() <= 0)
 changes = pd.concat([changes_from_fdpn(reductions), changes_from_fdpn(other_reductions)])
-plot_differences(changes.sort_index(), "Every reduction costs accuracy", "Change in accuracy")
+title = "Every reduction costs accuracy"
+plot_ranges(changes.sort_index(), title, "Mean change in accuracy", zero=True, bars="interval")
 
 # %% [markdown]
 # TODO
@@ -529,11 +532,9 @@ by_student = run.repeated(GroupShuffleSplit(1, test_size=0.2), 5, quick=1, smoke
 climbers = {"FDPN": fdpn_with()} | yardsticks()
 
 
-def rung(name, known, rows, splits=by_student):
+def rung(name, columns, rows, splits=by_student):
     options = {"groups": students[rows], "metrics": ["accuracy", "specificity", "auc"]}
-    return run.evaluate(
-        name, climbers, fdpn.columns_of(known)[rows], passed[rows], splits, **options
-    )
+    return run.evaluate(name, climbers, columns[rows], passed[rows], splits, **options)
 
 
 # %% [markdown]
@@ -541,16 +542,17 @@ def rung(name, known, rows, splits=by_student):
 # passing, because on the first day nobody knows who they will be.
 
 # %%
-rung("by student", whole, stayed)
-rung("half", half, stayed)
-rung("quarter", quarter, stayed)
-rung("day 0", before, stayed)
-first_day = rung("everyone enrolled", before, before.enrolled)
+rung("by student", fdpn.columns_of(whole), stayed)
+rung("half", fdpn.columns_of(half), stayed)
+rung("quarter", fdpn.columns_of(quarter), stayed)
+rung("day 0", fdpn.columns_of(before), stayed)
+first_day = rung("everyone enrolled", fdpn.columns_of(before), before.enrolled)
 
 # %% [markdown]
 # Even that rung trains on the final results of a student's own classmates, which no school has on
 # the first day. So the last one trains on 2013 and tests on October 2014, in the modules that ran
-# in both years. It has one split, and only the models' seeds vary.
+# in both years. The presentation's name goes, since next year's is always new. This rung has one
+# split, and only the models' seeds vary.
 
 # %%
 from edubook.evaluation.group_splits import LastPeriod
@@ -559,7 +561,8 @@ module, intake = tables.enrolments["code_module"], tables.enrolments["code_prese
 in_2013 = intake.str.startswith("2013")
 rows = before.enrolled & module.isin(module[in_2013]) & (in_2013 | (intake == "2014J"))
 forward = run.repeated(LastPeriod(intake[rows]), 5, quick=1, smoke=1, same_rows=True)
-next_year = rung("next year", before, rows, forward)
+columns = fdpn.columns_of(before).drop(columns="code_presentation")
+next_year = rung("next year", columns, rows, forward)
 
 # %% [markdown]
 # Here is the whole ladder.
@@ -758,7 +761,7 @@ def calls(experiment):
 # %%
 from edubook.display.tables import table
 
-quarter_in = rung("everyone enrolled at a quarter", quarter, quarter.enrolled)
+quarter_in = rung("everyone enrolled at a quarter", fdpn.columns_of(quarter), quarter.enrolled)
 days = pd.Index(["First day", "A quarter in"], name="When")
 table(pd.DataFrame([calls(first_day), calls(quarter_in)], days), "Calling one in five", digits=2)
 

@@ -81,13 +81,3 @@ def plot_two_areas(curve: pd.Series, specificity: float, recall: float, title: s
     axes.legend(loc="lower right")
     alt = "A ROC curve bows above two straight lines, which touch it at the model's own threshold."
     return picture(drawing, title, alt)
-
-
-def plot_differences(tests: pd.DataFrame, title: str, axis: str) -> Picture:
-    """Paired tests, one a row: each mean difference with its confidence interval."""
-    drawing, axes = theme.canvas(1.3 + 0.4 * len(tests))
-    draw_ranges(axes, tests, **theme.OURS)
-    axes.axvline(0, color=theme.GREY, linewidth=1)
-    label_rows(axes, list(tests.index), f"{axis}: the mean, and its 95% interval")
-    alt = "; ".join(f"{name}: {figure(mean)}" for name, mean in tests["mean"].items())
-    return picture(drawing, title, f"{alt}.")
