@@ -27,7 +27,8 @@ from edubook.models.baselines import LabelEncoding
 from edubook.models.fdpn import FDPN, STRUCTURES
 from edubook.tasks.fdpn import task
 
-EPOCHS, DEFAULT = 3, FDPN()
+DEFAULT = FDPN()
+EPOCHS = {"FM": 10, "DNN": 4, "DeepFM": 4, "PNN": 3}  # each fit takes about as long
 
 
 def load():
@@ -42,7 +43,7 @@ def load():
 
 def fit_ours(structure, data, target, fast=True):
     settings = {"patience": None, "validation_share": 0, "weight_decay": 0, "fast": fast}
-    model = FDPN(parts=STRUCTURES[structure], epochs=EPOCHS, random_state=0, **settings)
+    model = FDPN(parts=STRUCTURES[structure], epochs=EPOCHS[structure], random_state=0, **settings)
     model.fit(data, target)
     return lambda rows: model.predict_proba(rows)[:, 1]
 
@@ -62,7 +63,7 @@ def fit_peer(structure, data, target):
         model = DeepFM(fields, fields, l2_reg_linear=0, **settings)
     model.compile("adam", "binary_crossentropy")
     with contextlib.redirect_stdout(io.StringIO()):
-        model.fit(list(data.T), target, DEFAULT.batch_size, EPOCHS, verbose=0)
+        model.fit(list(data.T), target, DEFAULT.batch_size, EPOCHS[structure], verbose=0)
     return lambda rows: model.predict(list(rows.T)).ravel()
 
 

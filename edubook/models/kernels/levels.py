@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from edubook.models.kernels.products import multiply, transpose
+from edubook.models.kernels.products import product, transpose
 
 
 class Levels:
@@ -32,29 +32,31 @@ class Levels:
 class Pairs:
     """Each row's inner products times a (pairs, width) weight, and the gradients of that.
 
-    One Gram matrix holds the product of every level's vector with every other's. Each matrix here
-    has a leading axis of one, which `multiply` expects.
+    One Gram matrix holds the product of every level's vector with every other's.
     """
 
     def __init__(self, levels: Levels, vectors: Tensor, weight: Tensor) -> None:
-        self.shape, self.weight = vectors.shape, weight[None]
-        self.vectors = transpose(vectors.flatten(0, 1)[None])  # (size, all levels)
-        self.cells = _gram_cells(levels)
-        gram = multiply(self.vectors.mT.contiguous(), self.vectors)
-        self.products = gram.flatten().index_select(0, self.cells).view(1, len(weight), -1)
+        self.shape, self.weight, self.cells = vectors.shape, weight, _gram_cells(levels)
+        self.vectors = transposed(vectors.flatten(0, 1))  # (size, all levels)
+        gram = product(self.vectors.T.contiguous(), self.vectors)
+        self.products = gram.flatten().index_select(0, self.cells).view(len(weight), -1)
 
     def weighted_sums(self) -> Tensor:
-        return multiply(transpose(self.products), self.weight)[0]
+        return product(transposed(self.products), self.weight)
 
     def gradient_of_weight(self, gradient: Tensor) -> Tensor:
-        return multiply(self.products, gradient[None])[0]
+        return product(self.products, gradient)
 
     def gradient_of_vectors(self, gradient: Tensor) -> Tensor:
-        count, of_products = self.vectors.shape[2], multiply(self.weight, gradient[None].mT)
-        of_cells = gradient.new_zeros(count**2).scatter_add_(0, self.cells, of_products.flatten())
-        of_gram = of_cells.view(1, count, count)
-        both_sides = multiply(self.vectors, of_gram) + multiply(self.vectors, of_gram.mT)
-        return both_sides.mT.reshape(self.shape)
+        count, of_products = self.vectors.shape[1], product(self.weight, gradient.T)
+        of_gram = gradient.new_zeros(count, count)
+        of_gram.view(-1).scatter_add_(0, self.cells, of_products.flatten())
+        both_sides = product(self.vectors, of_gram) + product(self.vectors, of_gram.T)
+        return both_sides.T.reshape(self.shape)
+
+
+def transposed(matrix: Tensor) -> Tensor:
+    return transpose(matrix[None])[0]
 
 
 def _gram_cells(levels: Levels) -> Tensor:

@@ -12,8 +12,7 @@ from torch import Tensor, nn
 from torch.autograd.function import once_differentiable
 
 from edubook.models.fdpn.network import DNN, FM, PNN, Embedding
-from edubook.models.kernels.levels import Levels, Pairs
-from edubook.models.kernels.products import transpose
+from edubook.models.kernels.levels import Levels, Pairs, transposed
 from edubook.models.kernels.stacked import over_runs
 
 MOST_LEVELS = 32  # with more, most of a table would be worked out for no row
@@ -96,7 +95,7 @@ class _FirstLayer(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, codes: Tensor, vectors: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
         fields, levels, size = vectors.shape
-        by_field, by_pair = transpose(weight[None])[0].tensor_split([fields * size])
+        by_field, by_pair = transposed(weight).tensor_split([fields * size])
         by_field = by_field.view(fields, size, -1)
         ctx.save_for_backward(vectors, by_field)
         ctx.levels = Levels(codes, levels)
@@ -115,4 +114,4 @@ class _FirstLayer(torch.autograd.Function):
         if ctx.pairs:
             of_vectors += ctx.pairs.gradient_of_vectors(gradient)
             of_weight = torch.cat([of_weight, ctx.pairs.gradient_of_weight(gradient)])
-        return None, of_vectors, transpose(of_weight[None])[0], of_table[0].sum(0)
+        return None, of_vectors, transposed(of_weight), of_table[0].sum(0)
