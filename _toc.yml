@@ -17,6 +17,7 @@ parts:
     chapters:
       - file: book/arithmetic
       - file: notebooks/early_warning
+      - file: book/leaderboard
       - file: notebooks/your_data
       - file: book/checklist
   - caption: Guide
@@ -24,6 +25,7 @@ parts:
       - file: book/guide/rerunning
       - file: book/guide/data
       - file: book/guide/your-data
+      - file: book/guide/benchmark
       - file: book/guide/audit
       - file: book/guide/teaching
       - file: book/guide/adding-a-paper

@@ -59,7 +59,7 @@ class Chapter:
         declared, result = self.parameters, {}
         for name, value in values.items():
             if name not in declared:
-                raise EdubookError(f"{self.name} has no parameter {_choices(name, list(declared))}")
+                raise EdubookError(f"{self.name} has no parameter {choices(name, list(declared))}")
             kind = type(declared[name].default)
             try:
                 result[name] = TypeAdapter(kind).validate_python(value, strict=not from_text)
@@ -71,7 +71,7 @@ class Chapter:
 
 def _check_shared(values: Mapping[str, Any]) -> None:
     if values.get("scale", "paper") not in get_args(Scale):
-        raise EdubookError(f"There is no scale {_choices(values['scale'], get_args(Scale))}")
+        raise EdubookError(f"There is no scale {choices(values['scale'], get_args(Scale))}")
     for name, least in {"seed": 0, "repeats": 1}.items():
         if values.get(name, least) < least:
             raise EdubookError(f"{name} must be at least {least}, not {values[name]}.")
@@ -95,11 +95,12 @@ def find_chapters(names: Sequence[str]) -> list[Chapter]:
     known = {chapter.name: chapter for chapter in all_chapters()}
     for name in names:
         if name not in [*known, "all"]:
-            raise EdubookError(f"There is no chapter {_choices(name, list(known))}")
+            raise EdubookError(f"There is no chapter {choices(name, list(known))}")
     return [known[name] for name in (known if "all" in names else dict.fromkeys(names))]
 
 
-def _choices(wrong: str, right: Sequence[str]) -> str:
+def choices(wrong: str, right: Sequence[str]) -> str:
+    """The end of a message about a wrong name."""
     guesses = get_close_matches(wrong, right, 1)
     guess = f" Did you mean {guesses[0]}?" if guesses else ""
     return f"{wrong!r}.{guess} Choose from: {', '.join(right)}."

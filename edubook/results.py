@@ -35,10 +35,8 @@ class Results:
         tables = {"scores": self.scores, "verdicts": self.verdicts, "readings": self.readings}
         for name, table in tables.items():
             if table is not None:
-                file = folder / f"{name}.csv"
-                table.to_csv(file, index=False, float_format="%.7g", lineterminator="\n")
-        details = json.dumps({"format": FORMAT, **self.run} | {"format": FORMAT}, indent=2)
-        (folder / "run.json").write_text(details + "\n", "utf-8")
+                write_table(table, folder / f"{name}.csv")
+        write_record(self.run, folder)
 
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -48,12 +46,24 @@ class Results:
             if run["format"] > FORMAT:
                 raise EdubookError(f"The results in {folder} need a newer edubook.")
             verdicts = _read_table(folder / "verdicts.csv", ["reproduced", "low", "high"])
-            scores = _read_table(folder / "scores.csv", ["repeat", "fold", "value"])
             if run["format"] == 1:
                 verdicts["reason"] = ""
-            return cls(scores.astype(SCORE_TYPES), verdicts, run, _read_readings(folder))
+            return cls(read_scores(folder), verdicts, run, _read_readings(folder))
         except (OSError, ValueError, KeyError) as error:
             raise EdubookError(f"Cannot read the results in {folder}: {error}") from error
+
+
+def read_scores(folder: Path) -> pd.DataFrame:
+    return _read_table(folder / "scores.csv", ["repeat", "fold", "value"]).astype(SCORE_TYPES)
+
+
+def write_table(table: pd.DataFrame, file: Path) -> None:
+    table.to_csv(file, index=False, float_format="%.7g", lineterminator="\n")
+
+
+def write_record(run: Mapping[str, Any], folder: Path) -> None:
+    details = {"format": FORMAT} | {name: run[name] for name in run if name != "format"}
+    (folder / "run.json").write_text(json.dumps(details, indent=2) + "\n", "utf-8")
 
 
 def without_folders(parameters: Mapping[str, Any]) -> dict[str, Any]:

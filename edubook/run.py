@@ -32,7 +32,7 @@ from edubook.evaluation.statistics import summarise
 from edubook.machine import prepare_torch
 from edubook.provenance import provenance
 from edubook.results import SCORE_TYPES, Results, checksum, without_folders, write_csv
-from edubook.tasks import Task
+from edubook.tasks import Task, predictions
 
 T = TypeVar("T")
 
@@ -51,6 +51,7 @@ class Run:
         self._experiments: dict[str, Experiment] = {}
         self._derived: dict[tuple[str, str, str], np.ndarray] = {}
         self._tasks: dict[str, dict[str, Any]] = {}
+        self._task_predictions: list[pd.DataFrame] = []
         self._readings: Readings | None = None
         self._reading_seconds = 0.0
         self._started = time.perf_counter()
@@ -131,6 +132,8 @@ class Run:
             "unit": task.unit,
             "splits": task.digest(done.splits),
         }
+        if task.unit != "split":
+            self._task_predictions.append(predictions.compact(task, done.predictions))
         return done
 
     def read_every_way(
@@ -299,6 +302,8 @@ class Run:
         if folder := os.environ.get("EDUBOOK_OUT"):
             results.write(Path(folder))
             self._predictions().to_parquet(Path(folder) / "predictions.parquet")
+            if self._task_predictions:
+                predictions.write(self._task_predictions, Path(folder))
         return results
 
     def _predictions(self) -> pd.DataFrame:

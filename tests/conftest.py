@@ -1,6 +1,8 @@
 import os
+from types import SimpleNamespace
 
 import pytest
+from commands import edubook, succeeded
 from servers import serving
 
 
@@ -14,3 +16,17 @@ def _no_real_data(tmp_path_factory):
         patch.setenv("EDUBOOK_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("EDUBOOK_MIRROR", mirror)
         yield
+
+
+@pytest.fixture(scope="session")
+def smoke(tmp_path_factory):
+    """Runs a chapter through the command line, once."""
+    out, runs = tmp_path_factory.mktemp("runs"), {}
+
+    def run(name):
+        if name not in runs:
+            done = succeeded(edubook("run", name, "--scale", "smoke", "--out", out))
+            runs[name] = SimpleNamespace(done=done, folder=out / name)
+        return runs[name]
+
+    return run

@@ -1,12 +1,11 @@
 """Every chapter runs at smoke scale, repeats itself exactly, and obeys its parameters."""
 
 import re
-from types import SimpleNamespace
 
 import nbformat
 import pandas as pd
 import pytest
-from commands import edubook, python, succeeded
+from commands import python, succeeded
 from matplotlib.figure import Figure
 
 from edubook.chapters import Chapter, all_chapters, published_chapters
@@ -30,20 +29,6 @@ def case(chapter, *more):
 
 every_chapter = pytest.mark.parametrize("name", [case(each) for each in all_chapters()])
 every_published = pytest.mark.parametrize("name", [each.name for each in published_chapters()])
-
-
-@pytest.fixture(scope="module")
-def smoke(tmp_path_factory):
-    """Runs a chapter through the command line, once."""
-    out, runs = tmp_path_factory.mktemp("runs"), {}
-
-    def run(name):
-        if name not in runs:
-            done = succeeded(edubook("run", name, "--scale", "smoke", "--out", out))
-            runs[name] = SimpleNamespace(done=done, folder=out / name)
-        return runs[name]
-
-    return run
 
 
 @every_chapter

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from edubook.cli import audit, build, compare, data, listing, publish, run, verify
+from edubook.cli import audit, benchmark, build, compare, data, listing, publish, run, verify
 from edubook.errors import EdubookError
 from edubook.machine import NEEDS_LIBOMP
 
@@ -27,6 +27,7 @@ app.command()(publish.publish)
 app.command()(verify.verify)
 app.command("list")(listing.list_chapters)
 app.command()(compare.compare)
+app.command()(benchmark.benchmark)
 app.command()(audit.audit)
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.table import Table
 
+from edubook.benchmark.catalogue import Listing
 from edubook.chapters import Chapter
 
 if TYPE_CHECKING:
@@ -42,6 +43,22 @@ def print_parameters(chapter: Chapter) -> None:
     rows = [(name, repr(each.default), each.meaning) for name, each in chapter.parameters.items()]
     _print_table(chapter.title, ["Parameter", "Default", "Meaning"], rows)
     _console.print(f"\nFitting at paper scale on 2 cores: {running_time(chapter)}.")
+
+
+def print_tasks(tasks: list[Listing]) -> None:
+    rows = [(task.name, ", ".join(task.record["metrics"]), task.record["unit"]) for task in tasks]
+    _print_table("", ["Task", "Metrics", "Paired by"], rows)
+    _console.print("\nEnter a model with: edubook benchmark TASK --model FILE.py:NAME")
+
+
+def print_standings(task: Listing) -> None:
+    from edubook.benchmark.published import caveat, published_scores, standings
+    from edubook.display.numbers import figure, span
+
+    headline = task.record["metrics"][0]
+    table = standings(published_scores(task, task.outside_entries), [headline])
+    rows = [(r.place, r.model, figure(r.mean), span(r.low, r.high)) for r in table.itertuples()]
+    _print_table(caveat(task), ["Place", "Model", headline, "95% range"], rows)
 
 
 def print_side_by_side(chapter: Chapter, yours: "Results", published: "Results | None") -> None:

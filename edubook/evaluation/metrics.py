@@ -12,6 +12,9 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import get_scorer_names
+
+from edubook.evaluation.scorers import as_scorer
 
 MetricLike = str | Callable[..., float]
 
@@ -176,7 +179,7 @@ def score(
     A metric is a key of `METRICS`, any scikit-learn scorer or its name, or a function of the true
     and the predicted values.
     """
-    computed = dict(map(_named, metrics))
+    computed = {metric_name(metric): _computation(metric) for metric in metrics}
     rows = [
         (*key, name, float(compute(outcome)))
         for key, outcome in outcomes(predictions, by).items()
@@ -185,19 +188,20 @@ def score(
     return pd.DataFrame(rows, columns=[*by, "metric", "value"])
 
 
-def _named(metric: MetricLike) -> tuple[str, Callable[[Outcome], float]]:
-    if metric in METRICS:
-        return str(metric), METRICS[str(metric)].compute
-    from sklearn.metrics import get_scorer_names  # slow to import, and seldom needed
-
-    from edubook.evaluation.scorers import as_scorer
-
-    if isinstance(metric, str) and metric not in get_scorer_names():
+def metric_name(metric: MetricLike) -> str:
+    """The name under which a metric is scored. Raises `ValueError` for an unknown one."""
+    if not isinstance(metric, str):
+        return getattr(metric, "__name__", str(metric))
+    if metric not in METRICS and metric not in get_scorer_names():
         raise ValueError(
             f"Unknown metric {metric!r}. Give a scikit-learn scorer's name, a function, "
             f"or one of: {', '.join(sorted(METRICS))}."
         )
-    return getattr(metric, "__name__", str(metric)), as_scorer(metric)
+    return metric
+
+
+def _computation(metric: MetricLike) -> Callable[[Outcome], float]:
+    return METRICS[str(metric)].compute if metric in METRICS else as_scorer(metric)
 
 
 def outcomes(predictions: pd.DataFrame, by: Sequence[str]) -> dict[tuple, Outcome]:

@@ -15,7 +15,7 @@ from edubook.errors import EdubookError
 from edubook.folders import book_root, writable
 from edubook.publishing.launch import add_launch_buttons
 
-SOURCES = ("_config.yml", "_toc.yml", "book", "notebooks", "data/claims", "data/results")
+SOURCES = ("_config.yml", "_toc.yml", "book", "notebooks", "data")
 
 
 def build_site(out: Path, runs: Path | None = None) -> Path:

@@ -6,11 +6,13 @@ A paper's module has a function `task(simulated=False)`, which gives its primary
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from edubook.evaluation.metrics import METRICS
 from edubook.evaluation.splits import Repeated, Split
 
 
@@ -34,6 +36,10 @@ class Task:
         rows, columns = self.data.shape
         return f"<Task {self.name}: {rows:,} rows, {columns} columns>"
 
+    @property
+    def is_regression(self) -> bool:
+        return METRICS[self.metrics[0]].kind == "error"
+
     def digest(self, splits: Sequence[Split]) -> str:
         """Equal only if the same rows, with the same target, fall on the same sides."""
         target = np.asarray(self.target)
@@ -43,3 +49,10 @@ class Task:
             for rows in (split.train, split.test):
                 digest.update(np.append(rows, -1).astype("<i8").tobytes())
         return digest.hexdigest()[:16]
+
+
+def load_task(name: str, simulated: bool = False) -> Task:
+    """A task by its name: its module's, then `_week4` or the like if that has several."""
+    module, _, week = name.partition("_week")
+    arguments = [int(week)] if week else []
+    return import_module(f"edubook.tasks.{module}").task(*arguments, simulated=simulated)

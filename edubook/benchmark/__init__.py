@@ -1,0 +1,1 @@
+"""A researcher's own model against the book's, on a named task's very splits."""
