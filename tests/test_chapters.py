@@ -9,9 +9,12 @@ from commands import python, succeeded
 from matplotlib.figure import Figure
 
 from edubook.chapters import Chapter, all_chapters, published_chapters
-from edubook.claims.ledger import load_ledger
+from edubook.claims.evidence import Evidence
+from edubook.claims.ledger import load_ledger, option_name
+from edubook.claims.verdicts import Standing, judge
 from edubook.datasets import uci_student
 from edubook.display import page, theme
+from edubook.display.prose import quoted_names
 from edubook.evaluation.splits import Repeated
 from edubook.publishing.notebooks import from_source
 from edubook.results import Results
@@ -28,6 +31,8 @@ def case(chapter, *more):
 
 
 every_chapter = pytest.mark.parametrize("name", [case(each) for each in all_chapters()])
+PAPERS = [each.name for each in published_chapters() if load_ledger(each.name)]
+every_paper = pytest.mark.parametrize("name", PAPERS)
 every_published = pytest.mark.parametrize("name", [each.name for each in published_chapters()])
 
 
@@ -153,4 +158,58 @@ def test_the_published_run_is_complete_and_holds_no_path_or_stderr(name):
     assert all(results.verdicts["verdict"])
     for file in [chapter.notebook, *chapter.results.iterdir()]:
         leaks = r'(?<![\w+/])/(home|root|tmp|Users|work)/|site-packages|"stderr"'
-        assert not re.search(leaks, file.read_text("utf-8")), file.name
+        assert file.suffix == ".parquet" or not re.search(leaks, file.read_text("utf-8")), file.name
+
+
+@every_published
+def test_the_prose_quotes_exactly_what_the_run_offers(name):
+    chapter = Chapter(name)
+    cells = nbformat.read(chapter.notebook, 4).cells
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    offered = {o.metadata.scrapbook.name for o in outputs if "scrapbook" in o.get("metadata", {})}
+    assert offered == quoted_names(chapter.source.read_text("utf-8"))
+
+
+def judged_again(name, ledger):
+    results = Results.read(Chapter(name).results)
+    again = judge(ledger, Evidence(results.scores, results.run["test_to_train"]), Standing())
+    exact = ["claim", "source", "claimed", "verdict", "reason"]
+    pd.testing.assert_frame_equal(again[exact], results.verdicts[exact], check_dtype=False)
+    assert again["reproduced"].tolist() == pytest.approx(
+        results.verdicts["reproduced"].tolist(), rel=1e-5, abs=1e-5, nan_ok=True
+    )
+
+
+@every_paper
+def test_the_published_verdicts_follow_from_the_ledger_and_the_published_scores(name):
+    judged_again(name, load_ledger(name))
+
+
+def test_a_corrected_ledger_is_noticed():
+    ledger = load_ledger("hybridstacknet")
+    first = next(claim for claim in ledger.claims if claim.kind == "number")
+    corrected = first.model_copy(update={"claimed": "0.123"})
+    claims = [corrected if claim is first else claim for claim in ledger.claims]
+    with pytest.raises(AssertionError):
+        judged_again("hybridstacknet", ledger.model_copy(update={"claims": claims}))
+
+
+@every_paper
+def test_every_claim_is_judged_on_twenty_repeats(name):
+    evidence = Evidence(Results.read(Chapter(name).results).scores, {})
+    for claim in load_ledger(name).claims:
+        if claim.margin != "exact" and claim.counts_as != "data":
+            for key in filter(None, [claim.score, claim.minus, claim.holds, *claim.beats]):
+                assert len(evidence.by_repeat(key)) >= 20, (claim.says, key)
+
+
+@pytest.mark.parametrize("name", [name for name in PAPERS if not load_ledger(name).stand_in])
+def test_the_published_readings_are_the_ledgers(name):
+    table, choices = Results.read(Chapter(name).results).readings, load_ledger(name).choices
+    assert 16 <= len(table) <= 64
+    assert list(table) == [*(each.choice for each in choices), "value", "primary"]
+    assert table["value"].notna().all()
+    (primary,) = table[table["primary"]].to_dict("records")
+    for each in choices:
+        assert set(table[each.choice]) == set(map(option_name, each.options))
+        assert primary[each.choice] == option_name(each.options[0])

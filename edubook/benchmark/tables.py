@@ -63,11 +63,12 @@ def _lead(row: Any) -> list[str]:
 def _caption(model: str, standings: pd.DataFrame, run: dict[str, Any]) -> str:
     own = standings[standings["model"] == model].iloc[0]
     better = "higher" if better_sign(own["metric"]) > 0 else "lower"
+    label = metric_label(own["metric"])
     scaled = model in run["scaled_table"]
     sentences = [
         run["caveat"],
         f"On edubook's task {run['task']}, {model} takes place {own['place']} of "
-        f"{standings['model'].nunique()} by mean {metric_label(own['metric'])} ({better} is better).",
+        f"{standings['model'].nunique()} by mean {label} ({better} is better).",
         "It was given scaled numbers, as it takes no categories or gaps." * scaled,
         f"A lead is {model}'s over that row, by a {run['test']}, with Holm's correction of p.",
     ]

@@ -42,9 +42,9 @@ class Reason(Enum):
     LEVEL = "level", _UNSURE, "The two are level: any lead is smaller than the margin."
     OPEN = "lead uncertain", _UNSURE, "Either of the two could be ahead."
 
-    MOSTLY = "mostly holds", _YES, "That is a clear majority."
-    RARELY = "rarely holds", _NO, "That is too seldom."
-    SOMETIMES = "sometimes holds", _UNSURE, "That is too mixed to tell."
+    MOSTLY = "mostly holds", _YES, "A clear majority of our repeats agree."
+    RARELY = "rarely holds", _NO, "Few of our repeats agree, or none."
+    SOMETIMES = "sometimes holds", _UNSURE, "Our repeats are too divided to tell."
 
     FEW = "too few repeats", _UNSURE, "There are too few repeats to tell."
     NO_SCORE = "no score", _UNSURE, "Some fits gave no score."
