@@ -8,6 +8,10 @@ from sklearn.model_selection import ShuffleSplit
 from sklearn.pipeline import make_pipeline
 from torch import nn
 
+from edubook.claims.derived import cnn_lstm as derived
+from edubook.claims.ledger import load_ledger
+from edubook.datasets import oulad
+from edubook.evaluation.experiment import Experiment
 from edubook.evaluation.fitting import fit_splits
 from edubook.evaluation.histories import keep_history, last_epochs
 from edubook.evaluation.splits import Repeated
@@ -16,6 +20,7 @@ from edubook.models.cnn_lstm.network import PooledConvolution, ReluLSTM
 from edubook.models.column_shuffle import ColumnShuffle
 from edubook.models.kernels.pooled_convolution import FastPooledConvolution
 from edubook.models.kernels.relu_lstm import FastReluLSTM
+from edubook.tasks import cnn_lstm
 
 
 def last_column_problem(columns, rows=256):
@@ -138,3 +143,55 @@ def test_shuffled_columns_keep_one_order_for_training_and_test_rows():
     assert order != sorted(order) == list(range(10))
     assert (shuffle.transform(train + 10)[0] - 10).tolist() == order
     assert ColumnShuffle(random_state=1).fit_transform(train)[0].tolist() != order
+
+
+def test_the_task_is_the_complete_enrolments_then_smotes_rows():
+    task, tables = cnn_lstm.task(simulated=True, kept=5), oulad.load(simulated=True)
+    real = cnn_lstm.passed(tables)[cnn_lstm.columns_of(tables.at()).dropna().index]
+    assert task.target[: len(real)].tolist() == real.tolist()
+    assert task.target.value_counts().tolist() == [real.value_counts().max()] * 2
+    assert task.data.shape == (len(task.target), 5)
+    assert task.data.stack().between(0, 1 + 1e-9).all()
+
+
+def as_printed(dataset):
+    """Table 4 or 5, as an experiment of one split."""
+    printed = derived.printed_scores(load_ledger("cnn_lstm")).loc[dataset].stack()
+    scores = printed.str.removesuffix("%").astype(float).rename_axis(["model", "metric"])
+    scores = scores.reset_index(name="value").assign(repeat=0, fold=0)
+    return Experiment([], None, None, {}, dataset, scores)
+
+
+def test_the_test_between_datasets_is_the_papers_and_needs_its_sign():
+    def findings(first, second):
+        figures = derived.between_datasets(as_printed(first), as_printed(second))
+        return {key[-1]: round(values.item(), 3) for key, values in figures.items()}
+
+    t = pytest.approx(3.35, abs=0.005)
+    assert findings("OULAD", "WOU") == {"t": t, "p": 0.044, "higher on OULAD": True}
+    t = pytest.approx(-3.35, abs=0.005)
+    assert findings("WOU", "OULAD") == {"t": t, "p": 1, "higher on OULAD": False}
+
+
+def test_a_win_is_a_lead_at_the_papers_level():
+    wins = derived.hybrid_wins(as_printed("WOU"))
+    assert {rival: won.item() for (_, rival, _), won in wins.items()} == {
+        "DNN": True,
+        "CNN": True,
+        "LSTM": False,
+    }
+
+
+def test_rates_and_batch_sizes_are_each_judged_against_their_own_kind():
+    accuracies = {"paper": [0.8, 0.8], "rate": [0.9, 0.7], "batch": [0.7, 0.9]}
+    histories = {
+        name: [
+            pd.DataFrame({"repeat": repeat, "validation_accuracy": [0.5, last]})
+            for repeat, last in enumerate(values)
+        ]
+        for name, values in accuracies.items()
+    }
+    search = Experiment([], None, None, histories, "search", None)
+    found = derived.search_findings(search, "paper", ["rate"], ["batch"])
+    assert found["best setting", "CNN–LSTM", "the paper's rate"].tolist() == [False, True]
+    assert found["best setting", "CNN–LSTM", "the paper's batch size"].tolist() == [True, False]
