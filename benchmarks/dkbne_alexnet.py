@@ -1,71 +1,70 @@
-"""The distinct-pair token branch against the plain Conv1d form, on OULAD.
+"""DKBNE-AlexNet with its token kernel against the plain modules, on OULAD.
 
     python -m benchmarks.dkbne_alexnet
 
-Both start from the same weights and take the same Adam steps on the same batches of 256, in turns,
-on one thread. A step is the forward pass, the backward pass and the update.
+The chapter's estimators are fitted from one seed, for an epoch of 10 batches of 256. A fit includes
+validation, the optimiser and, in the hybrid, an anchor that has no kernel. Then the token branch
+alone takes forward and backward passes over as many batches. All is on one thread.
 """
 
-from copy import deepcopy
-from time import process_time
+from functools import partial
 
-import numpy as np
 import torch
-from torch import nn
+from sklearn.base import clone
+from sklearn.metrics import mean_absolute_error
 
-from edubook.datasets import oulad
-from edubook.models.dkbne_alexnet.preparation import standardised_table
-from edubook.models.dkbne_alexnet.tokens import TokenBranch, distinct_pairs
-from tests.plain_token_branch import PlainTokenBranch
+from benchmarks.timing import alternate, report
+from edubook.models.dkbne_alexnet import (
+    BNeLUAlexNetRegressor,
+    DKBNEAlexNetRegressor,
+    standardised_table,
+)
+from edubook.models.dkbne_alexnet.network import TokenBranch
+from edubook.models.kernels.tokens import FastTokenBranch
+from edubook.tasks.dkbne_alexnet import task
 
-STEPS, BATCH, TEST_ROWS = 60, 256, 2048
-
-
-class Trainee:
-    def __init__(self, branch, head):
-        self.network = nn.Sequential(branch, deepcopy(head))
-        self.adam = torch.optim.Adam(self.network.parameters(), fused=True)
-        self.seconds = []
-
-    def step(self, data, target):
-        started = process_time()
-        self.adam.zero_grad()
-        (self.network(data).flatten() - target).square().mean().backward()
-        self.adam.step()
-        self.seconds.append(process_time() - started)
-
-    @torch.no_grad()
-    def error(self, data, target):
-        return (self.network.eval()(data).flatten() - target).abs().mean().item()
+TRAINING, TEST = slice(0, 3012), slice(-1000, None)  # 2,560 rows are left after validation's
+MODELS = {"BN-eLU-AlexNet": BNeLUAlexNetRegressor, "DKBNE-AlexNet": DKBNEAlexNetRegressor}
 
 
 def shuffled_cohort():
-    """Standardised predictors, the standardised score, and the score's SD."""
-    university = oulad.load()
-    rows = university.cohort(share=0.25).rows
-    table = university.at(share=0.25).select("learner", "course", "engagement", "activity")[rows]
-    score = university.outcomes["coursework_score"][rows]
-    columns = standardised_table().fit_transform(table), (score - score.mean()) / score.std()
-    order = torch.randperm(len(table))
-    return *(torch.tensor(np.asarray(each)).float()[order] for each in columns), score.std()
+    cohort = task()
+    rows = cohort.data.sample(frac=1, random_state=0)
+    return standardised_table().fit_transform(rows), cohort.target[rows.index].to_numpy()
+
+
+def race(name, kernel, plain):
+    kernel()  # oneDNN compiles its products
+    seconds = alternate({"kernel": kernel, "plain": plain}, rounds=7)
+    report(name, seconds["kernel"], seconds["plain"], "the plain modules")
+
+
+def passes(branch, batches):
+    for batch in batches:
+        branch(batch).square().sum().backward()
+
+
+def race_branches(data):
+    batches = torch.tensor(data[:2560]).float().split(256)
+    branches = FastTokenBranch(data.shape[1]), TokenBranch(data.shape[1])
+    race("The token branch", *(partial(passes, branch, batches) for branch in branches))
+
+
+def race_fits(name, model, data, target):
+    sides = {"kernel": model, "plain": clone(model).set_params(fast=False)}
+    rows = data[TRAINING], target[TRAINING]
+    race(f"A fit of {name}", *(partial(each.fit, *rows) for each in sides.values()))
+    for side, fitted in sides.items():
+        error = mean_absolute_error(target[TEST], fitted.predict(data[TEST]))
+        print(f"  held-out MAE, {side}: {error:.3f}")
 
 
 def main():
     torch.set_num_threads(1)
-    torch.manual_seed(0)
-    data, target, points = shuffled_cohort()
-    branch, head = TokenBranch(data.shape[1]), nn.Linear(TokenBranch.OUTPUTS, 1)
-    plain, ours = Trainee(PlainTokenBranch(branch), head), Trainee(branch, head)
-    for x, y in zip(data.split(BATCH)[:STEPS], target.split(BATCH), strict=False):
-        plain.step(x, y)
-        ours.step(x[None], y)
-
-    x, y = data[-TEST_ROWS:], target[-TEST_ROWS:]
-    print(f"A batch: {len(distinct_pairs(x[:BATCH]).value):,} pairs in {x[:BATCH].numel():,} cells")
-    for name, trainee, rows in [("Plain Conv1d", plain, x), ("Distinct pairs", ours, x[None])]:
-        step, error = 1000 * np.median(trainee.seconds), points * trainee.error(rows, y)
-        print(f"{name:15} median step {step:6.1f} ms, held-out MAE {error:.3f}")
-    print(f"Ratio: {np.median(plain.seconds) / np.median(ours.seconds):.1f}")
+    data, target = shuffled_cohort()
+    for name, kind in MODELS.items():
+        race_fits(name, kind(epochs=1, random_state=0), data, target)
+    race_branches(data)  # after a fit, which leaves the allocator as training has it
 
 
 if __name__ == "__main__":

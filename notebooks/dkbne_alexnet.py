@@ -3,63 +3,33 @@
 #
 # This paper {cite}`dkbne_alexnet` predicts a learner's coursework score a quarter of the way
 # through a course, and reports that its new network does *not* beat a random forest. Its cohort
-# comes back exactly and all five of its errors come back closely: {glue:text}`hybrid` points for
-# the network against a claimed {glue:text}`claimed`, and {glue:text}`forest` for the forest against
-# {glue:text}`claimed_forest`. We found no leak that matters, and the problem is just hard, since
-# always answering the mean is wrong by {glue:text}`nothing`.
+# comes back exactly and so, closely, do its trees' errors, while our networks are unsteady: the
+# hybrid's error averages {glue:text}`pooled / DKBNE-AlexNet / mae` points against a claimed
+# {glue:text}`pooled / DKBNE-AlexNet / mae / claimed`, but a rerun may give anything from
+# {glue:text}`pooled / DKBNE-AlexNet / mae / range`. We trace most of that to one column of our own
+# choosing, and we find no leak that matters: the problem is just hard, since always answering the
+# mean is wrong by only {glue:text}`pooled / Do nothing / mae`.
 #
 # {glue}`headline`
 
 # %% tags=["parameters"]
 scale = "paper"  # paper, quick or smoke
 seed = 0  # decides every split and every model's random draws
-repeats = 3  # how many times the five-fold cross-validation is repeated
+repeats = 20  # how many times the five-fold cross-validation is repeated
 device = "cpu"  # where PyTorch trains the networks
 cutoff = 0.25  # the share of each course that has passed when we predict
 same_cohort = False  # keep the learners of the paper's cutoff, 0.25, whatever the cutoff is
+width = 256  # the size of the first Kronecker layer; the second has half
+epochs = 100  # the most that each stage of training may take
 
-# %% tags=["hide-input"]
-import pandas as pd
-from lightgbm import LGBMRegressor
-from sklearn.dummy import DummyRegressor
-from sklearn.ensemble import RandomForestRegressor
-from sklearn.model_selection import GroupKFold
-from sklearn.pipeline import make_pipeline
-
-from edubook.claims import arithmetic
-from edubook.datasets import oulad
-from edubook.display.figures.diagram import plot_diagram
-from edubook.display.figures.ranges import plot_claims, plot_ladder, plot_ranges
-from edubook.display.figures.regression import p_text, plot_residuals, plot_spread, plot_target
-from edubook.display.page import quote
-from edubook.display.tables import (
-    assumption_table,
-    score_table,
-    table,
-    verdict_counts,
-    verdict_table,
-)
-from edubook.evaluation.group_splits import LastPeriod, without_shared
-from edubook.evaluation.group_tests import errors_by_group, group_bootstrap, wilcoxon_holm
-from edubook.evaluation.metrics import score
-from edubook.evaluation.permutation import group_importance
-from edubook.models.baselines import LIGHTGBM_SETTINGS, LabelEncoding, yardsticks
-from edubook.models.dkbne_alexnet import BNeLUAlexNetRegressor, DKBNEAlexNetRegressor
-from edubook.models.dkbne_alexnet.kronecker import KroneckerLinear
-from edubook.models.dkbne_alexnet.preparation import standardised_table
-from edubook.models.tuned_boosting import TunedBoosting
+# %%
 from edubook.run import Run
 
-run = Run(
-    "dkbne_alexnet",
-    scale=scale,
-    seed=seed,
-    repeats=repeats,
-    device=device,
-    cutoff=cutoff,
-    same_cohort=same_cohort,
-)
+protocol = {"scale": scale, "seed": seed, "repeats": repeats, "same_cohort": same_cohort}
+run = Run("dkbne_alexnet", **protocol, cutoff=cutoff, device=device, width=width, epochs=epochs)
 run.require(0 <= cutoff <= 1, f"cutoff is a share of the course, from 0 to 1, not {cutoff}.")
+run.require(width >= 2, f"width must be at least 2, not {width}.")
+run.require(epochs >= 1, f"epochs must be at least 1, not {epochs}.")
 run.banner()
 
 # %% [markdown]
@@ -71,50 +41,11 @@ run.banner()
 # correct the first.
 
 # %% tags=["remove-input"]
-record = "A learner's record, standardised"
-kronecker, tokens = "Kronecker layers\n256, 128, 96", "A token a column,\nfive 1×1 stages, pooling"
-anchor, gated, wide = "The anchor's\nanswer", "Fusion: a gated\ncorrection", "Wide linear\npath"
-total = "Their sum: the predicted score"
-plot_diagram(
-    [[record], [kronecker, tokens, wide], [anchor, gated, ""], [total]],
-    "One network answers, and a second may correct it",
-    [
-        *[(record, box) for box in (kronecker, tokens, wide)],
-        *[(kronecker, anchor), (kronecker, gated), (tokens, gated)],
-        *[(box, total) for box in (anchor, gated, wide)],
-    ],
-)
+from edubook.display.figures.dkbne_alexnet import plot_architecture
+
+plot_architecture()
 
 # %% [markdown]
-# The **deep Kronecker network** (DKN) is an ordinary network with thrifty layers. Each weight
-# matrix is a sum of a few Kronecker products, in which every entry of a small matrix $A_r$
-# multiplies the whole of a small matrix $B_r$:
-#
-# $$
-# W = \sum_{r=1}^{R} A_r \otimes B_r
-# $$
-#
-# The **BN-eLU-AlexNet** branch turns the value $x_j$ of column $j$ into a *token* of 24 numbers,
-# $\mathbf t_j = x_j \mathbf w_j + \mathbf b_j$. Every token passes alone through the same five
-# stages: a linear map, batch normalisation (BN) and the eLU activation. So the order of the columns
-# means nothing, as it should. Attention, a mean and a maximum then pool a record's tokens.
-#
-# The two branches' summaries $\mathbf a$ and $\mathbf b$ are fused, and a gate $\sigma$ between 0
-# and 1 decides how much of the correction $c$ to apply:
-#
-# $$
-# \mathbf z = [\,\mathbf a,\; \mathbf b,\; \mathbf a \odot \mathbf b,\; |\mathbf a - \mathbf b|\,]
-# $$
-#
-# $$
-# \hat y = \hat y_\text{DKN} + \sigma(\mathbf z)\, c(\mathbf z) + \mathbf v^\top \mathbf x
-# $$
-#
-# Here $\odot$ multiplies entry by entry, and $\mathbf v^\top \mathbf x$ is the *wide path*, a plain
-# linear model of the record. The DKN is trained first and frozen as the **anchor**. The rest is
-# trained second, and if no {term}`epoch` of it does better on validation rows, the anchor's answer
-# stands.
-#
 # ## The data
 #
 # [OULAD](../book/datasets.md) has a row for each {term}`enrolment` of a learner in a
@@ -122,122 +53,231 @@ plot_diagram(
 # by the {term}`cutoff` and who have a coursework score.
 
 # %%
+from edubook.datasets import oulad
+from edubook.display.tables import table
+from edubook.tasks import dkbne_alexnet
+
 university = oulad.load(simulated=run.simulated)
-cohort = university.cohort(share=0.25 if same_cohort else cutoff)
+cohort = university.cohort(share=dkbne_alexnet.CUTOFF if same_cohort else cutoff)
 table(cohort.flow, "From the whole dataset to the cohort")
 
 # %% [markdown]
 # These are the paper's counts exactly, which is good evidence that we are studying the same people.
-# The target is each one's weighted mean mark for coursework, out of 100. Exams and marks carried
-# over from an earlier attempt are left out.
+# A *task* adds what is known about them, what is to be predicted, and how a model is tested. The
+# target is a learner's weighted mean mark for coursework, out of 100. Exams and marks carried over
+# from an earlier attempt are left out.
 
 # %%
-seen = university.at(share=cutoff)
-kinds = ["learner", "course", "engagement", "activity"]
-data = seen.select(*kinds)[cohort.rows]
-target = university.outcomes["coursework_score"][cohort.rows]
+from edubook.display.page import quote, show_source
+
+show_source(dkbne_alexnet.task)
+
+# %% [markdown]
+# We load it, and look at the target.
+
+# %%
+from edubook.display.figures.regression import plot_target
+
+task = dkbne_alexnet.task(run.simulated, cutoff, same_cohort)
+data, target, presentation = task.data, task.target, task.groups
 enrolments = university.enrolments[cohort.rows]
-presentation, module = enrolments["course"], enrolments["code_module"].rename("module")
-plot_target(
-    target, module, "Most scores are high, with a long tail of low ones", "coursework score"
-)
+module = enrolments["code_module"].rename("module")
+quote(1, target_mean=target.mean(), target_sd=target.std(), predictors=data.shape[1])
+plot_target(target, module, "Most scores are high, with a tail of low ones", "coursework score")
 
 # %% tags=["remove-cell"]
-counts = {
-    "starting enrolments": len(university.enrolments),
-    "enrolments": len(data),
-    "learners": enrolments["id_student"].nunique(),
-    "presentations": presentation.nunique(),
-    "modules": module.nunique(),
-    "earliest cutoff day": seen.cutoff_day.min(),
-    "latest cutoff day": seen.cutoff_day.max(),
-}
-for name, count in counts.items():
-    run.record("cohort", "OULAD", name, count)
-quote(**{f"{kind}_columns": seen.groups[kind].shape[1] for kind in kinds})
-quote(predictors=data.shape[1], encoded=standardised_table().fit_transform(data).shape[1])
-quote(presentations=counts["presentations"], repeats=repeats)
-quote(1, target_mean=target.mean(), target_sd=target.std())
+from edubook.claims.derived import dkbne_alexnet as derived
+
+run.record_all(derived.cohort(university, cohort.rows, university.at(share=cutoff)))
 
 # %% [markdown]
 # Scores average {glue:text}`target_mean`, with a standard deviation (SD) of {glue:text}`target_sd`.
 #
-# The paper has 84 predictors, and their list is not in the text that we had. From the kinds that it
-# names we built {glue:text}`predictors`: {glue:text}`learner_columns` on the learner,
-# {glue:text}`course_columns` on the course's design, {glue:text}`engagement_columns` on engagement
-# so far, and the clicks on {glue:text}`activity_columns` types of material. With one column for
-# each level of a category, the networks see {glue:text}`encoded`.
+# The paper has 84 predictors, and their list is not in the text that we had. From the four kinds
+# that it names we built {glue:text}`predictors`: {glue:text}`cohort / OULAD / learner columns` on
+# the learner, {glue:text}`cohort / OULAD / course columns` on the course's design,
+# {glue:text}`cohort / OULAD / engagement columns` on engagement so far, and the clicks on
+# {glue:text}`cohort / OULAD / activity columns` types of material.
 #
-# ## The models
+# ## The model
 #
-# Each pipeline learns its medians, scales and categories from training rows alone. The networks
-# hold out a few whole presentations from those rows for {term}`early stopping`. The hybrid's anchor
-# *is* the DKN, so one fit gives us both.
+# ### The Kronecker branch
+#
+# The **deep Kronecker network** (DKN) is an ordinary network with thrifty layers. Each weight
+# matrix is a sum of a few Kronecker products, in which every entry of a small matrix $A_r$
+# multiplies the whole of a small matrix $B_r$. Their number $R$ is the *rank*.
+#
+# $$
+# W = \sum_{r=1}^{R} A_r \otimes B_r
+# $$
 
 # %%
-training = {"epochs": run.sized(100, smoke=1), "device": device}
-forest = RandomForestRegressor(run.sized(200, smoke=5), max_features=1 / 3, min_samples_leaf=5)
-learners = {
-    "Random forest": forest,
-    "BN-eLU-AlexNet": BNeLUAlexNetRegressor(**training),
-    "DKBNE-AlexNet": DKBNEAlexNetRegressor(**training),
-}
-models = {name: make_pipeline(standardised_table(), each) for name, each in learners.items()}
-models |= yardsticks(regression=True)
+from edubook.models.dkbne_alexnet.network import DKN, KroneckerLinear
+
+show_source(KroneckerLinear, DKN)
 
 # %% [markdown]
-# The last line adds {term}`LightGBM`, which the paper also runs, and a {term}`do-nothing baseline`
-# that always answers the mean score.
+# Three such layers turn a record into a summary of 96 numbers (`LATENT`), and the `head` reads a
+# score off it. The eLU activation is a ReLU with a smooth negative side. The linear `shortcut` is
+# our reading of what the paper calls a residual projection.
 #
+# ### The token branch
+#
+# The **BN-eLU-AlexNet** branch turns the value $x_j$ of column $j$ into a *token* of 24 numbers,
+# with a direction $\mathbf w_j$ and an origin $\mathbf o_j$ that belong to that column:
+#
+# $$
+# \mathbf t_j = x_j \mathbf w_j + \mathbf o_j
+# $$
+#
+# Every token then passes through the same five stages, as an image passes through AlexNet's five.
+# A stage is a 1×1 convolution, which is a linear map of each token alone, then batch normalisation
+# (BN) and eLU.
+
+# %%
+from edubook.models.dkbne_alexnet.network import TokenBranch, token_summary
+
+show_source(TokenBranch, token_summary)
+
+# %% [markdown]
+# The last lines of `forward` pool a record's tokens in three ways: by *attention*, which is a mean
+# with learnt weights, by a plain mean and by a maximum. No step looks at a column's neighbours, so
+# the order of the columns means nothing, as it should.
+#
+# ### The gate
+#
+# The two branches' summaries $\mathbf a$ and $\mathbf b$ are fused by a layer $f$. A gate $\sigma$,
+# between 0 and 1, decides how much of the correction $c$ to apply:
+#
+# $$
+# \mathbf z = f(\mathbf a,\; \mathbf b,\; \mathbf a \odot \mathbf b,\; |\mathbf a - \mathbf b|)
+# $$
+#
+# $$
+# \hat y = \hat y_\text{DKN} + \sigma(\mathbf z)\, c(\mathbf z) + \mathbf v^\top \mathbf x
+# $$
+#
+# Here $\odot$ multiplies entry by entry, and $\mathbf v^\top \mathbf x$ is the *wide path*, a plain
+# linear model of the record.
+
+# %%
+from edubook.models.dkbne_alexnet.network import DKBNEAlexNet
+
+show_source(DKBNEAlexNet)
+
+# %% [markdown]
+# The DKN is trained first and frozen as the **anchor**. The rest is trained second, and if no
+# {term}`epoch` of it does better on validation rows, the anchor's answer stands. The networks read
+# numbers as {term}`z-scores <z-score>`, and have a column for each level of a category. Here is the
+# whole hybrid at that size.
+
+# %% tags=["hide-output"]
+from edubook.models.dkbne_alexnet import standardised_table
+
+features = standardised_table().fit_transform(data).shape[1]
+anchor = DKN(features, outputs=1, width=width, rank=4, dropout=0.1)
+print(DKBNEAlexNet(anchor, features, outputs=1, dropout=0.1))
+
+# %% [markdown]
+# ### The five models
+#
+# The paper sets the hybrid against each branch alone, a random forest and {term}`LightGBM`. The
+# networks hold out a few whole presentations from their training rows for {term}`early stopping`.
+# The hybrid's anchor *is* the DKN, so one fit gives us both.
+
+# %%
+from sklearn.ensemble import RandomForestRegressor
+
+from edubook.models.dkbne_alexnet import BNeLUAlexNetRegressor, DKBNEAlexNetRegressor
+
+training = {"epochs": run.sized(epochs, smoke=1 + epochs // 100), "device": device}
+hybrid = DKBNEAlexNetRegressor(width=width, **training)
+token_network = BNeLUAlexNetRegressor(**training)
+forest = RandomForestRegressor(run.sized(200, smoke=5), max_features=1 / 3, min_samples_leaf=5)
+
+# %% [markdown]
+# Each goes into a pipeline, which learns its medians, scales and categories from training rows
+# alone. `yardsticks` adds LightGBM, and a {term}`do-nothing baseline` that always answers the mean.
+
+# %%
+from sklearn.pipeline import make_pipeline
+
+from edubook.models.baselines import yardsticks
+
+models = {
+    "Random forest": make_pipeline(standardised_table(), forest),
+    "BN-eLU-AlexNet": make_pipeline(standardised_table(), token_network),
+    "DKBNE-AlexNet": make_pipeline(standardised_table(), hybrid),
+    **yardsticks(regression=True),
+}
+
+# %% [markdown]
 # ## Do the numbers come back?
 #
-# The paper tests on presentations that the model has never seen: five folds of whole presentations,
-# three times over. That is the right test for a model meant for next term's courses. Its main
-# measure is the mean absolute error (MAE), in points of the score.
+# The paper tests on presentations that the model has never seen, by cross-validation with five
+# folds of whole presentations. That is the right test for a model meant for next term's courses.
+# It deals the folds three times, and we {glue:text}`pooled / DKBNE-AlexNet / mae / repeats` times.
+# While each network is at hand we also `inspect` it, in two ways that we come to below.
 
 # %%
-folds = run.repeated(GroupKFold(5, shuffle=True), repeats, quick=3, smoke=2)
-metrics = ["mae", "rmse", "r2"]
-options = {"groups": presentation, "metrics": metrics}
-explain = {"DKBNE-AlexNet": group_importance}
-described = run.evaluate("as described", models, data, target, folds, inspect=explain, **options)
+from edubook.evaluation.extrapolation import clipping_gains, shuffle_and_clip
+
+folds = run.splits_of(task, quick=3, smoke=2)
+inspect = {"BN-eLU-AlexNet": clipping_gains, "DKBNE-AlexNet": shuffle_and_clip}
+described = run.evaluate_task("as described", models, task, folds, inspect=inspect)
 
 # %% [markdown]
+# The main measure is the mean absolute error (MAE), in points of the score. The root mean squared
+# error (RMSE) minds large misses more, and R² is the share of the variance that a model explains.
 # Folds differ in size, so the paper *pools* them: it scores all the {term}`out-of-fold` predictions
 # together. Each repeat gives us one such score.
 
 # %%
-pooled = score(described.predictions, metrics, by=["model", "repeat"])
-for (model, metric), rows in pooled.groupby(["model", "metric"], sort=False):
-    run.record("pooled", model, metric, rows["value"])
-score_table(run.summary.query("experiment == 'pooled'"), "Pooled scores, over their 95% ranges")
+from edubook.display.tables import score_table
+
+run.record_all(derived.pooled("pooled", described.predictions, task.metrics))
+pooled = run.summary.query("experiment == 'pooled'")
+score_table(pooled, "Mean pooled scores, with the range of 95% of reruns below them")
 
 # %% tags=["remove-input"]
+from edubook.display.tables import verdict_table
+
 verdict_table(run.verdicts(so_far=True), "The paper's headline figures", matching="'s pooled [MR]")
 
 # %% [markdown]
-# Our means land on the paper's, though we tuned nothing and had to guess its list of predictors.
-# The networks' ranges are wide, because three repeats are few and theirs differ a lot, so some of
-# that closeness is luck.
+# The trees' errors are close to the paper's, and move little from one repeat to the next.
 #
-# Now look at the *Do nothing* row among the pooled scores, which is not in the text that we had.
-# The best of the five models removes {glue:text}`gain` of the error of doing nothing. The paper's
-# R² for its hybrid, {glue:text}`claimed_r2`, points the same way: most of a learner's score can't
-# be read from these columns.
+# Now look at the *Do nothing* row, which is not in the text that we had. The forest removes
+# {glue:text}`pooled / Random forest / gain over doing nothing / percent` of the error of doing
+# nothing. The paper's R² for its hybrid, {glue:text}`pooled / DKBNE-AlexNet / r2 / claimed`, points
+# the same way: most of a learner's score can't be read from these columns.
 #
 # ### Are the models really different?
 #
 # Learners on one presentation share its assessments and its markers, so the evidence is closer to
-# {glue:text}`presentations` presentations than to thousands of rows. The paper knows this. Its
-# bootstrap draws whole presentations, 5,000 times, and so does ours.
+# {glue:text}`cohort / OULAD / presentations` presentations than to thousands of rows. The paper
+# knows this, and so we take each model's error on each presentation.
 
 # %%
-trees, networks = ["Random forest", "LightGBM"], ["BN-eLU-AlexNet", "DKN", "DKBNE-AlexNet"]
-five = trees + networks
+from edubook.evaluation.group_tests import errors_by_group
+
+paper_models = ["Random forest", "LightGBM", "BN-eLU-AlexNet", "DKN", "DKBNE-AlexNet"]
 errors = errors_by_group(described.predictions, presentation)
-by_presentation, sizes = errors.groupby("group").mean(), presentation.value_counts()
-intervals = group_bootstrap(by_presentation[[*five, "Do nothing"]], sizes, seed=seed)
-plot_ranges(intervals, "Which presentations are drawn matters more than the model", "Pooled MAE")
+by_presentation = errors[paper_models].groupby("group").mean()
+sizes = presentation.value_counts()
+
+# %% [markdown]
+# Its *bootstrap* draws whole presentations with replacement, 5,000 times, and so does ours. The
+# interval says how the error would vary with other presentations like these. The ranges above said
+# how it varies between reruns on the same ones.
+
+# %%
+from edubook.display.figures.ranges import plot_ranges
+from edubook.evaluation.group_tests import group_bootstrap
+
+intervals = group_bootstrap(by_presentation, sizes, seed=seed)
+title = "Which presentations are drawn matters more than the model"
+plot_ranges(intervals, title, "Pooled MAE", bars="bootstrap interval")
 
 # %% [markdown]
 # Overlapping intervals do not show that two models are alike, since a hard presentation is hard for
@@ -245,201 +285,232 @@ plot_ranges(intervals, "Which presentations are drawn matters more than the mode
 # presentations, and by more, than luck would allow. {term}`Holm's correction` allows for our asking
 # four times.
 
+# %%
+from edubook.display.figures.dkbne_alexnet import gap_table
+from edubook.evaluation.group_tests import wilcoxon_holm
+
+forest_errors = by_presentation["Random forest"]
+gaps = by_presentation.drop(columns="Random forest").sub(forest_errors, axis=0)
+gap_table(gaps, wilcoxon_holm(gaps), "Against the forest, with all repeats averaged")
+
+# %% [markdown]
+# The paper also shows how the errors spread over folds and presentations.
 
 # %%
-def against_forest(errors):
-    gaps = errors[five[1:]].sub(errors["Random forest"], axis=0)
-    return wilcoxon_holm(gaps).assign(gap=gaps.mean(), wins=(gaps < 0).sum())
+from edubook.display.figures.regression import plot_spread
+
+panels = {"Folds": described.by_split("mae")[paper_models], "Presentations": by_presentation}
+plot_spread(panels, "Every model's error depends on the courses that it is tested on", "MAE")
+
+# %% [markdown]
+# The paper finds its hybrid steady, with an SD over folds of
+# {glue:text}`spread / DKBNE-AlexNet / SD over folds / claimed`. Ours is
+# {glue:text}`spread / DKBNE-AlexNet / SD over folds`, and the forest's is
+# {glue:text}`spread / Random forest / SD over folds`. Notice the stray dots to the right of the
+# networks' boxes.
+#
+# ### Why are the networks unsteady?
+#
+# A model can go wrong on a new course in two ways: it can put the learners in the wrong order, or
+# it can put the whole course too high or too low. To tell which, we cheat. We move each
+# presentation's predictions up or down together, until their median miss is zero.
+
+# %%
+from edubook.evaluation.group_tests import levelled
+
+right_level = levelled(described.predictions, presentation)
+run.record_all(derived.pooled("level put right", right_level, ["mae"]))
+both = run.summary.query("experiment in ['pooled', 'level put right'] and metric == 'mae'")
+score_table(both, "Pooled MAE, with the range of 95% of reruns below it", columns="experiment")
+
+# %% [markdown]
+# What is left is the error in the learners' order.
+#
+# What misleads them? A tree treats a value beyond its training rows like the largest that it has
+# seen, while a network carries its slopes on into the unknown. That is *extrapolation*, and we can
+# test for it. With each fitted network we clipped one column of the test rows at 3 SDs, predicted
+# again, and did so for every column in turn. Nothing was retrained.
+
+# %%
+from edubook.evaluation.group_tests import inspections_by_group, pooled_by_repeat
+from edubook.evaluation.statistics import column_ranges
+
+inspected = inspections_by_group(described, "DKBNE-AlexNet")
+gains = pooled_by_repeat(inspected["clipped"], sizes)
+largest = column_ranges(gains).nlargest(5, "mean")
+plot_ranges(largest, "Clipping one column helps the hybrid most", "Fall in pooled MAE", zero=True)
+
+# %% [markdown]
+# One column stands out: a course's number of sites for Elluminate, a live online classroom. We look
+# at the presentation that has most of them.
+
+# %%
+odd_column = "sites_ouelluminate"
+outlier = presentation[data[odd_column].idxmax()]
+usual, unusual = data[odd_column][presentation != outlier], data[odd_column].max()
+distance = (unusual - usual.mean()) / usual.std()
+quote(0, outlier=outlier, unusual=unusual, usual=usual.max(), distance=distance)
+table(by_presentation.reindex([outlier]).T.rename_axis("model"), "MAE on that presentation alone")
+
+# %% [markdown]
+# {glue:text}`outlier` has {glue:text}`unusual` such sites, and no other presentation has more than
+# {glue:text}`usual`. Whenever it is tested, the networks meet a z-score of about
+# {glue:text}`distance`. Here is what is left of their error with that one column clipped.
+
+# %%
+mae = pooled_by_repeat(errors, sizes)
+token_gains = pooled_by_repeat(inspections_by_group(described, "BN-eLU-AlexNet"), sizes)
+clipped = "one column clipped"
+run.record(clipped, "BN-eLU-AlexNet", "mae", mae["BN-eLU-AlexNet"] - token_gains[odd_column])
+run.record(clipped, "DKBNE-AlexNet", "mae", mae["DKBNE-AlexNet"] - gains[odd_column])
+score_table(run.summary.query("experiment == @clipped"), "Pooled MAE, with the range of reruns")
+
+# %% [markdown]
+# The column is on our list of predictors, and may not be on the paper's.
+#
+# ### Under every reading
+#
+# The paper leaves other choices open, too. We listed four in the {term}`ledger`, each with a second
+# option, and run the hybrid under every combination. Each of these *readings* gets the five folds
+# of the first repeat, where the {term}`primary reading` had all the repeats.
+
+# %%
+import numpy as np
+from sklearn.preprocessing import FunctionTransformer
+
+from edubook.claims.readings import Reading
+
+one_repeat = run.repeated(folds.splitter, 1, quick=2, smoke=1).split(data, target, presentation)
+clip = FunctionTransformer(np.clip, kw_args={"a_min": -3, "a_max": 3})
+
+# %% [markdown]
+# A function turns the four choices into a model and its data. Huber's loss counts a large miss only
+# in proportion, where the squared error chases it. Without groups, a network validates on random
+# rows.
 
 
-tests = against_forest(by_presentation)
+# %%
+def reading(columns, numbers, loss, validation):
+    known = data if columns == "all" else data.drop(columns=odd_column)
+    clipping = clip if numbers == "clipped z-scores" else "passthrough"
+    network = DKBNEAlexNetRegressor(loss=loss.lower(), width=width, **training)
+    groups = presentation if validation == "whole presentations" else None
+    model = make_pipeline(standardised_table(), clipping, network)
+    return Reading(model, known, target, one_repeat, groups, pooled=True)
+
+
+# %% [markdown]
+# The figure has a column for each reading, with its score above and its options below.
+
+# %%
+from edubook.display.figures.readings import plot_readings_curve
+
+readings = run.read_every_way(reading, most=16)
+plot_readings_curve(readings, "The hybrid's error under every reading")
 
 # %% tags=["remove-input"]
-shown = {
-    "MAE above the forest's": tests["gap"],
-    "Presentations won": tests["wins"],
-    "Adjusted p": tests["adjusted"].map(p_text),
-}
-table(pd.DataFrame(shown).rename_axis("model"), "Against the forest, with all repeats together")
+from edubook.display.tables import choice_table
 
-# %% tags=["remove-cell"]
-each_repeat = [errors.loc[repeat] for repeat in errors.index.unique("repeat")]
-for model in five[1:]:
-    alike = [against_forest(each).loc[model, "adjusted"] >= 0.05 for each in each_repeat]
-    run.record("by presentation", model, "no significant difference", alike)
-mae = pooled.query("metric == 'mae'").pivot(index="repeat", columns="model", values="value")
-bounds = [group_bootstrap(each[networks], sizes, seed=seed) for each in each_repeat]
-orders = {
-    ("Random forest", "lowest of the five"): mae[five].idxmin(axis=1) == "Random forest",
-    ("Tree ensembles", "lower than every network"): mae[trees].T.max() < mae[networks].T.min(),
-    ("BN-eLU-AlexNet", "lowest of the networks"): mae[networks].idxmin(axis=1) == networks[0],
-    ("DKBNE-AlexNet", "no lower than the DKN"): mae["DKBNE-AlexNet"] >= mae["DKN"],
-    ("Networks", "intervals overlap"): [each["low"].max() < each["high"].min() for each in bounds],
-}
-for (model, finding), holds in orders.items():
-    run.record("pooled", model, finding, holds)
-by_fold = described.by_split("mae")
-spread = by_fold.groupby("repeat").std()
-steadier = spread["DKBNE-AlexNet"] < spread[trees].min(axis=1)
-run.record("spread", "DKBNE-AlexNet", "SD over folds", spread["DKBNE-AlexNet"])
-run.record("spread", "DKBNE-AlexNet", "steadier than both tree ensembles", steadier)
-quote(2, hybrid_sd=by_fold["DKBNE-AlexNet"].std(), forest_sd=by_fold["Random forest"].std())
-quote(1, easiest=by_presentation["DKBNE-AlexNet"].min())
-quote(1, hardest=by_presentation["DKBNE-AlexNet"].max())
-quote(kept_anchor=(by_fold["DKBNE-AlexNet"] == by_fold["DKN"]).sum(), splits=len(by_fold))
+choice_table(readings)
 
 # %% [markdown]
-# As in the paper, no model differs significantly from the forest. Each network beats it on a good
-# many presentations, even where its pooled error is higher. So where does that higher error come
-# from?
-
-# %%
-panels = {"Folds": by_fold[five], "Presentations": by_presentation[five]}
-plot_spread(panels, "Every model's error depends on the course that it is tested on", "MAE")
-
-# %% [markdown]
-# The hybrid's error runs from {glue:text}`easiest` points on the easiest presentation to
-# {glue:text}`hardest` on the hardest. The paper finds it steady, with an SD over folds of 0.61.
-# Ours is {glue:text}`hybrid_sd`, against {glue:text}`forest_sd` for the forest, so we don't see
-# that steadiness. Notice the two stray dots at the far right. They are one presentation, and we can
-# pool without it.
-
-# %%
-outlier = (by_presentation["DKN"] - by_presentation["Random forest"]).idxmax()
-others = group_bootstrap(by_presentation.drop(outlier)[five], sizes.drop(outlier), seed=seed)
-with_and_without = {
-    "All presentations": intervals["mean"][five],
-    f"{outlier} alone": by_presentation.loc[outlier, five],
-    f"Without {outlier}": others["mean"],
-}
-table(pd.DataFrame(with_and_without).rename_axis("model"), "Pooled MAE", digits=2)
-
-# %% tags=["remove-cell"]
-designs = data[list(seen.groups["course"])]
-usual, unusual = designs[presentation != outlier], designs[presentation == outlier]
-distance = ((unusual.mean() - usual.mean()) / usual.std()).abs()[usual.std() > 0]
-quote(0, outlier=str(outlier), odd_column=distance.idxmax(), odd_distance=distance.max())
-
-# %% [markdown]
-# Without {glue:text}`outlier` the five models are level. It has an unusual design: its
-# {glue:text}`odd_column`, a count of one kind of material, lies {glue:text}`odd_distance` SDs from
-# the other courses'. That is the likely cause. A tree treats such a value like the largest that it
-# has seen, while a network carries its slopes on into the unknown. Only a test on whole unseen
-# courses could have shown this. Our list of predictors and the DKN's linear shortcut are both
-# guesses, so the paper's network may not share the weakness.
+# {glue:text}`readings / reaching` of the {glue:text}`readings / count` readings reach the claim.
 #
 # ### Does the second branch help?
 #
-# This is the paper's {term}`ablation`: the hybrid against each branch alone, fold by fold.
+# This is the paper's {term}`ablation`: the hybrid against each branch alone, fold by fold. The
+# intervals come from the {term}`corrected resampled t-test`.
 
 # %%
-leads = {
-    f"Over {model}": described.compare(model, "DKBNE-AlexNet", "mae") for model in networks[:2]
-}
-leads = pd.DataFrame(leads.values(), list(leads))
-plot_ranges(leads, "The hybrid has no clear lead over either branch", "Lead in MAE", zero=True)
+import pandas as pd
+
+over_tokens = described.compare("BN-eLU-AlexNet", "DKBNE-AlexNet", "mae")
+over_dkn = described.compare("DKN", "DKBNE-AlexNet", "mae")
+leads = pd.DataFrame([over_tokens, over_dkn], ["Over BN-eLU-AlexNet", "Over the DKN"])
+title = "The hybrid has no clear lead over either branch"
+plot_ranges(leads, title, "Lead in MAE", zero=True, bars="confidence interval")
 
 # %% [markdown]
 # Here we agree with the paper, which finds no clear advantage in the fusion. In
-# {glue:text}`kept_anchor` of our {glue:text}`splits` folds validation kept the anchor, so the
-# hybrid was simply the DKN.
+# {glue:text}`spread / DKBNE-AlexNet / folds that kept the anchor / percent` of our folds validation
+# kept the anchor, so the hybrid was simply the DKN.
 #
 # ### Where are the errors?
+#
+# A *residual* is the observed score minus the predicted one. Here are the hybrid's, in the first
+# repeat.
 
 # %%
-hybrid = described.predictions.query("model == 'DKBNE-AlexNet'")
-first_repeat = hybrid.query("repeat == 0")
-plot_residuals(first_repeat, "Predictions stay in a narrow band, whatever the score", "score")
+from edubook.display.figures.regression import plot_residuals
 
-# %% tags=["remove-cell"]
-residual = hybrid["truth"] - hybrid["predicted"]
-by_repeat, averaged = residual.groupby(hybrid["repeat"]), residual.groupby(hybrid["row"]).mean()
-for name, statistic in {"mean": "mean", "SD": "std"}.items():
-    run.record("residuals", "DKBNE-AlexNet", name, by_repeat.agg(statistic))
-    run.record("averaged residuals", "DKBNE-AlexNet", name, averaged.agg(statistic))
-place = hybrid["truth"].rank(pct=True)
-lowest = residual[place <= 0.1].groupby(hybrid["repeat"]).mean()
-highest = residual[place > 0.9].groupby(hybrid["repeat"]).mean()
-run.record("residuals", "DKBNE-AlexNet", "compressed", (lowest < 0) & (highest > 0))
-quote(0, too_high=-lowest.mean(), too_low=highest.mean())
-quote(2, residual_mean=residual.mean(), residual_sd=residual.std(), averaged_sd=averaged.std())
+predictions = described.predictions.query("model == 'DKBNE-AlexNet'")
+first_repeat = predictions.query("repeat == 0")
+plot_residuals(first_repeat, "Predictions vary much less than the scores do", "score")
 
 # %% [markdown]
-# A *residual* is the observed score minus the predicted one. The paper's pattern is plain to see:
-# the lowest tenth of the scores are predicted {glue:text}`too_high` points too high, and the
-# highest tenth {glue:text}`too_low` too low. That is no fault of this network, as any model that
-# knows little does best by staying near the mean. But it matters for a warning system, because the
-# learners in most trouble are those about whom it is most wrong.
+# The paper's pattern is plain to see: the lowest tenth of the scores are predicted
+# {glue:text}`residuals / DKBNE-AlexNet / lowest tenth too high` points too high, and the highest
+# tenth {glue:text}`residuals / DKBNE-AlexNet / highest tenth too low` too low. That is no fault of
+# this network, as any model that knows little does best by staying near the mean. But it matters
+# for a warning system, because the learners in most trouble are those about whom it is most wrong.
 #
 # ### What does the model respond to?
 #
 # {term}`Permutation importance <permutation importance>` shuffles one predictor among the test rows
-# and sees how far the MAE rises. We shuffle within each presentation, and swap a course-design
+# and sees how far the MAE rises. We shuffled within each presentation, and swapped a course-design
 # predictor between presentations. Intervals and tests again count presentations.
 
+# %%
+from edubook.evaluation.group_tests import mean_and_test
+
+rises = inspected["shuffled"]
+importance = mean_and_test(rises.groupby("group").mean(), seed).sort_values("mean", ascending=False)
+title, axis = "What the hybrid leans on", "Rise in MAE when shuffled"
+plot_ranges(importance.head(12), title, axis, zero=True, bars="bootstrap interval")
+
+# %% tags=["remove-input"]
+from edubook.display.figures.dkbne_alexnet import importance_table
+
+importance_table(importance, "Every predictor's importance, with all repeats averaged")
+
+# %% [markdown]
+# The paper prints six of these figures. To judge them we take each repeat on its own.
 
 # %%
-def judge_importance(rises):
-    return group_bootstrap(rises, seed=seed).join(wilcoxon_holm(rises))
-
-
-places = [split.repeat for split in described.splits]
-rises = pd.concat(described.inspections["DKBNE-AlexNet"], keys=places, names=["repeat"])
-importance = judge_importance(rises.groupby("group").mean()).sort_values("mean", ascending=False)
-top = importance.head(12).rename(lambda name: name.replace("_", " "))
-plot_ranges(top, "What the hybrid leans on", "Rise in MAE when shuffled", zero=True)
-
-# %% tags=["remove-input"]
-shown = importance.assign(adjusted=importance["adjusted"].map(p_text)).drop(columns="p")
-shown.columns = ["Rise in MAE", "From", "To", "Adjusted p"]
-table(shown.rename_axis("predictor"), "Every predictor's importance")
-
-# %% tags=["remove-cell"]
-named = ["sites_visited", "highest_education", "active_days", "clicks_forumng", "imd_band"]
-judged = {repeat: judge_importance(each) for repeat, each in rises.groupby("repeat")}
-judged = pd.concat(judged).unstack()
-means, design = judged["mean"], list(seen.groups["course"])
-for name in [*named, "first_day"]:
-    for figure, column in {"mean": "mean", "lower limit": "low", "upper limit": "high"}.items():
-        run.record("importance", name, figure, judged[column, name])
-    for level in (0.001, 0.05):
-        helps = (judged["adjusted", name] < level) & (means[name] > 0)
-        run.record("importance", name, f"p below {level}", helps)
-ranks = means.rank(axis=1, ascending=False)
-rankings = {
-    "distinct materials first": ranks["sites_visited"] == 1,
-    "the same five": ranks[named].max(axis=1) == 5,
-    "course design below the five": means[design].mean(axis=1) < means[named].min(axis=1),
-}
-for finding, holds in rankings.items():
-    run.record("importance", "Ranking", finding, holds)
-quote(**importance.loc[[*named, "first_day"], "mean"])
-quote(significant=((importance["adjusted"] < 0.05) & (importance["mean"] > 0)).sum())
-
-# %% tags=["remove-input"]
+seen = university.at(share=cutoff)
+run.record_all(derived.importance(rises, list(seen.groups["course"]), seed))
 verdict_table(run.verdicts(so_far=True), "The paper's importances", matching="^importance.*: mean")
 
 # %% [markdown]
-# The paper's top three are our top three, with the number of distinct materials (*sites visited*)
-# first, and the deprivation (IMD) band is significant too. Forum clicks matter less than in the
-# paper. Several course-design predictors outrank the IMD band, so the paper's top five don't come
-# back. None of those is significant after Holm's correction: they are less stable, as the paper
-# says, but not always smaller. Importance depends on which other columns stand by to cover for the
-# shuffled one, and our list is not quite the paper's.
+# Importance depends on which other columns stand by to cover for the shuffled
+# one, and our list is not quite the paper's.
 #
 # ## Do they mean what they seem to?
 #
 # The paper has closed the usual {term}`leaks <leak>` itself. It fits its preprocessing inside the
 # folds, stops the clicks at the cutoff, and keeps out the early marks, which are part of the
-# target. So our {term}`ladder` is short. Folds of presentations still share *people*, because some
+# target. So our {term}`ladder` is short, and we run it, like all that follows, on at most the first
+# five repeats.
+
+# %%
+few = min(repeats, 5)
+few_folds = run.repeated(folds.splitter, few, quick=2, smoke=2).split(data, target, presentation)
+rung = {name: models[name] for name in ["DKBNE-AlexNet", "LightGBM", "Do nothing"]}
+scoring = {"groups": presentation, "metrics": task.metrics}
+
+# %% [markdown]
+# One kind of data leakage remains. Folds of presentations still share *people*, because some
 # learners take two modules or retake one. The first correction drops from training anyone who is in
 # the test fold.
 
 # %%
+from edubook.evaluation.group_splits import without_shared
+
 learner = enrolments["id_student"]
-rung = {name: models[name] for name in ["DKBNE-AlexNet", "LightGBM", "Do nothing"]}
-apart = without_shared(described.splits, learner)
-strangers = run.evaluate("no shared learners", rung, data, target, apart, **options)
+shared = [learner.iloc[split.test].isin(learner.iloc[split.train]).mean() for split in few_folds]
+quote(shared=f"{np.mean(shared):.0%}")
+apart = without_shared(few_folds, learner)
+strangers = run.evaluate("no shared learners", rung, data, target, apart, **scoring)
 
 # %% [markdown]
 # Random folds also let 2014 teach the model about 2013. A university has only its past, so the
@@ -447,148 +518,143 @@ strangers = run.evaluate("no shared learners", rung, data, target, apart, **opti
 # and its repeats differ only in their {term}`seed`.
 
 # %%
-last_term = run.repeated(LastPeriod(enrolments["code_presentation"]), repeats, quick=1, smoke=1)
-forward = without_shared(last_term.split(data, target), learner)
-next_term = run.evaluate("next term", rung, data, target, forward, **options)
+from edubook.evaluation.group_splits import LastPeriod
 
-# %% tags=["remove-input"]
-plot_ladder(
-    run.summary,
-    {
-        "As described": "as described",
-        "No learner on both sides": "no shared learners",
-        "Also trained on earlier terms only": "next term",
-    },
-    list(rung),
-    "mae",
-    "Both models stay ahead of doing nothing, on average",
-    claimed=float(run.ledger.claim(run.ledger.headline).number),
-    axis="Mean MAE of the folds",
-)
-
-# %% tags=["remove-cell"]
-shared = [learner.iloc[s.test].isin(learner.iloc[s.train]).mean() for s in described.splits]
-change = strangers.by_split("mae") - by_fold
-quote(shared=f"{sum(shared) / len(shared):.0%}")
-quote(2, apart_hybrid=change["DKBNE-AlexNet"].mean(), apart_lightgbm=change["LightGBM"].mean())
-ends = {"next_hybrid": "DKBNE-AlexNet", "next_lightgbm": "LightGBM", "next_nothing": "Do nothing"}
-quote(2, **{name: next_term.mean(model, "mae") for name, model in ends.items()})
+terms = LastPeriod(enrolments["code_presentation"])
+last_term = run.repeated(terms, few, quick=1, smoke=1, same_rows=True).split(data, target)
+forward = without_shared(last_term, learner)
+next_term = run.evaluate("next term", rung, data, target, forward, **scoring)
 
 # %% [markdown]
-# On average {glue:text}`shared` of a test fold's learners are also in training, and it doesn't
-# matter: removing them changes the hybrid's MAE by {glue:text}`apart_hybrid` and LightGBM's by
-# {glue:text}`apart_lightgbm`. On the last term the hybrid is wrong by {glue:text}`next_hybrid`,
-# LightGBM by {glue:text}`next_lightgbm` and the mean by {glue:text}`next_nothing`. So the paper's
-# number is about what a university would see. The network even leads there, though one term is too
-# little to rank the two.
+# So that like is set beside like, the top rung shows the same few repeats as the others.
+
+# %%
+from edubook.display.figures.ranges import plot_ladder
+from edubook.evaluation.statistics import summarise
+
+first_repeats = summarise(run.scores.query("repeat < @few"))
+rungs = {
+    "As described": "as described",
+    "No learner on both sides": "no shared learners",
+    "Also trained on earlier terms only": "next term",
+}
+title = "Both models stay ahead of doing nothing"
+plot_ladder(first_repeats, rungs, list(rung), "mae", title, axis="Mean MAE of the folds")
+
+# %% tags=["remove-cell"]
+change = (strangers.by_split("mae") - described.by_split("mae")).mean()
+quote(2, apart_hybrid=change["DKBNE-AlexNet"], apart_lightgbm=change["LightGBM"])
+
+# %% [markdown]
+# On average {glue:text}`shared` of a test fold's learners are also in training, and it hardly
+# matters: removing them changes the hybrid's MAE by {glue:text}`apart_hybrid` and LightGBM's by
+# {glue:text}`apart_lightgbm`. On the last term the hybrid is wrong by
+# {glue:text}`next term / DKBNE-AlexNet / mae`, LightGBM by {glue:text}`next term / LightGBM / mae`
+# and the mean by {glue:text}`next term / Do nothing / mae`.
 #
 # ### How low can the error go?
 #
 # We keep the paper's rules: no marks, no submission records and no module identifiers as
-# predictors, and the same folds. We add what else the records hold by the cutoff: how much of the
-# course's material a learner has covered, their recent trend, their rank among classmates, and how
-# their earlier enrolments ended. We also swap squared error, which chases the tail of low scores,
-# for Huber's loss, which counts a large miss only in proportion.
+# predictors. We add what else the records hold by the cutoff: how much of the course's material a
+# learner has covered, their recent trend, their rank among classmates, and how their earlier
+# enrolments ended. The model is LightGBM with Huber's loss.
 
 # %%
-richer = seen.select(*kinds, "coverage", "trend", "peers", "history")[cohort.rows]
+from edubook.models.tuned_boosting import TunedBoosting
+
+richer = seen.select(*dkbne_alexnet.KINDS, "coverage", "trend", "peers", "history")[cohort.rows]
 huber = {"objective": "huber", "alpha": 5, "num_leaves": 24, "min_child_samples": 60}
 huber |= {"colsample_bytree": 0.3, "max_bin": 63}
 booster = TunedBoosting([huber, huber | {"extra_trees": True}], run.sized(1000, smoke=10))
-contenders = {
-    "Tuned LightGBM": make_pipeline(LabelEncoding(), booster),
-    "Always the median": DummyRegressor(strategy="median"),
-}
-beyond = run.evaluate("beyond the paper", contenders, richer, target, folds, **options)
 
 # %% [markdown]
 # `TunedBoosting` picks one of the two candidates, and the number of trees, on inner folds of its
 # training presentations. The candidates themselves came from about ten trials, on inner folds of
 # the first split's training rows. Those are test rows in other folds, so the score below may be
-# slightly flattering.
+# slightly flattering. The fair baseline for such a loss is the median, not the mean.
 
 # %%
-best = score(beyond.predictions, metrics, by=["model", "repeat"])
-for (model, metric), rows in best.groupby(["model", "metric"], sort=False):
-    run.record("pooled", model, metric, rows["value"])
-compared = [*contenders, "Random forest", "DKBNE-AlexNet", "Do nothing"]
-shown = run.summary.query("experiment == 'pooled' and model in @compared and metric in @metrics")
-score_table(shown, "Pooled scores")
+from sklearn.dummy import DummyRegressor
 
-# %% tags=["remove-cell"]
-tuned = errors_by_group(beyond.predictions, presentation).groupby("group").mean()["Tuned LightGBM"]
-quote(tuned_wins=(tuned < by_presentation["Random forest"]).sum())
+from edubook.models.baselines import LabelEncoding
+
+contenders = {
+    "Tuned LightGBM": make_pipeline(LabelEncoding(), booster),
+    "Always the median": DummyRegressor(strategy="median"),
+}
+beyond = run.evaluate("beyond the paper", contenders, richer, target, few_folds, **scoring)
 
 # %% [markdown]
-# That gives {glue:text}`tuned`, against the paper's best of {glue:text}`claimed_forest`, and beats
-# our forest on {glue:text}`tuned_wins` of the {glue:text}`presentations` presentations. It is a
-# small gain, and the RMSE does not improve at all. Most of it comes from the loss, as the second
-# exercise shows.
+# We pool its predictions, and set them beside the forest's on the same repeats.
+
+# %%
+run.record_all(derived.pooled("pooled", beyond.predictions, task.metrics))
+compared = ["Random forest", *contenders]
+same_repeats = run.scores.query("experiment == 'pooled' and model in @compared and repeat < @few")
+score_table(summarise(same_repeats), "Mean pooled scores, with the range of 95% of reruns")
+
+# %% [markdown]
+# That gives {glue:text}`pooled / Tuned LightGBM / mae`, against the paper's best of
+# {glue:text}`pooled / Random forest / mae / claimed`. See also {ref}`dkbne-loss`.
 #
 # ## Do the paper's numbers agree with each other?
 #
-# These [checks](../book/arithmetic.md) need no training, only the figures as printed.
+# These [checks](../book/arithmetic.md) need no training, only the hybrid's figures as printed.
 
 # %%
-printed = {name: run.ledger.printed("pooled", "DKBNE-AlexNet", name) for name in metrics}
-centre, width = (run.ledger.printed("residuals", "DKBNE-AlexNet", name) for name in ("mean", "SD"))
-rows = run.ledger.printed("cohort", "OULAD", "enrolments").replace(",", "")
+printed = run.ledger.printed
+printed_mae = printed("pooled", "DKBNE-AlexNet", "mae")
+printed_rmse = printed("pooled", "DKBNE-AlexNet", "rmse")
+printed_r2 = printed("pooled", "DKBNE-AlexNet", "r2")
+residual_mean = printed("residuals", "DKBNE-AlexNet", "mean")
+residual_sd = printed("residuals", "DKBNE-AlexNet", "SD")
+
+# %% [markdown]
+# The second check also uses the SD of our own target.
+
+# %%
+from edubook.claims import arithmetic
+
 checks = [
-    arithmetic.mae_agrees(printed["mae"], printed["rmse"]),
-    arithmetic.r2_agrees(printed["rmse"], printed["r2"], f"{target.std():.2f}", int(rows)),
-    arithmetic.residuals_agree(printed["rmse"], centre, width, int(rows)),
+    arithmetic.mae_agrees(printed_mae, printed_rmse),
+    arithmetic.r2_agrees(printed_rmse, printed_r2, f"{target.std():.2f}", len(target)),
+    arithmetic.residuals_agree(printed_rmse, residual_mean, residual_sd, len(target)),
 ]
-table(arithmetic.as_table(checks))
+table(arithmetic.as_table(checks), "The hybrid's printed figures, checked against each other")
 
 # %% [markdown]
 # The first two fit, and the second is a fine check on our target: the paper's RMSE and R² imply the
 # very SD that we found. The residuals' SD is a little too small for the RMSE, if both describe the
-# same predictions. One simple explanation would fit. Average each learner's three predictions
-# before taking residuals, and our own SD falls from {glue:text}`residual_sd` to
-# {glue:text}`averaged_sd`.
+# same predictions. One simple explanation would fit. Average a learner's predictions from three
+# repeats before taking residuals, and our own SD falls from
+# {glue:text}`residuals / DKBNE-AlexNet / SD` to
+# {glue:text}`residuals in threes / DKBNE-AlexNet / SD`.
 #
 # ## Every claim, and what we had to assume
+#
+# The paper also reports orders, tests and spreads. We work each of them out for every repeat, and
+# one [rule](../book/verdicts.md) then gives each claim its verdict.
 
-# %% tags=["remove-input"]
+# %%
+from edubook.display.tables import verdict_counts
+
+run.record_all(derived.orderings(mae))
+run.record_all(derived.by_presentation(errors, sizes, seed))
+run.record_all(derived.spread(described))
+run.record_all(derived.residuals(predictions))
 verdicts = run.verdicts()
-verdict_counts(verdicts)
+verdict_counts(verdicts, run.ledger)
 
 # %% tags=["remove-input"]
 verdict_table(verdicts, "Every claim")
 
 # %% tags=["remove-input"]
+from edubook.display.tables import assumption_table
+
 assumption_table(run.ledger.assumptions)
 
 # %% tags=["remove-input"]
 verdict_table(verdicts.query("verdict == 'not testable'"), "What we could not test")
-
-# %% tags=["remove-cell"]
-short = {
-    "hybrid": "DKBNE-AlexNet",
-    "dkn": "DKN",
-    "alexnet": "BN-eLU-AlexNet",
-    "forest": "Random forest",
-    "lightgbm": "LightGBM",
-    "nothing": "Do nothing",
-    "median": "Always the median",
-    "tuned": "Tuned LightGBM",
-}
-means = pd.concat([pooled, best]).groupby(["metric", "model"])["value"].mean()
-quote(2, **{name: means["mae", model] for name, model in short.items()})
-quote(
-    claimed=printed["mae"],
-    claimed_forest=run.ledger.printed("pooled", "Random forest", "mae"),
-    claimed_r2=printed["r2"],
-    r2=means["r2", "DKBNE-AlexNet"],
-    gain=f"{1 - means['mae', 'Random forest'] / means['mae', 'Do nothing']:.0%}",
-    rmse=means["rmse", "DKBNE-AlexNet"],
-    headline=plot_claims(
-        verdicts,
-        {model: f"{model}'s pooled MAE" for model in five},
-        "Mean absolute error as claimed, and as we found it",
-        "Pooled MAE, in points out of 100 (lower is better)",
-    ),
-)
 
 # %% [markdown]
 # ## What to take away
@@ -597,27 +663,55 @@ quote(
 #   one largely checks out.
 # - Put a do-nothing baseline beside every error. It turns a number into a gain.
 # - Count the evidence in the units that are independent. Here those are presentations, not rows.
+# - A new course can bring values that a network has never seen. Only a test on whole unseen courses
+#   shows what it does with them.
 #
 # ## Exercises
 #
 # ```{exercise}
-# :label: dkbne-kronecker
-# A dense layer from 256 numbers to 128 has 32,768 weights. How many has a Kronecker layer of rank
-# 4, and at what rank is the saving gone?
+# :label: dkbne-shortcut
+# The Kronecker layers end in layer normalisation, which bounds their output. The DKN's linear
+# shortcut has no such bound. Remove it, and retrain on the folds that test {glue:text}`outlier`.
+# Does the network still go astray there?
 # ```
 #
-# ```{solution-start} dkbne-kronecker
+# ```{solution-start} dkbne-shortcut
 # :class: dropdown
 # ```
+#
+# A subclass changes the one method that uses the shortcut.
+
 
 # %%
-layer = KroneckerLinear(256, 128, rank=4)
-weights = layer.a.numel() + layer.b.numel()
-print(f"A is {tuple(layer.a.shape[2:])} and B is {tuple(layer.b.shape[2:])}: {weights:,} weights.")
-print(f"The saving is gone above rank {256 * 128 // (weights // 4)}.")
+class WithoutShortcut(DKN):
+    def __init__(self, features, outputs):
+        super().__init__(features, outputs, width, rank=4, dropout=0.1)
+
+    def summarise(self, x):
+        return self.layers(x)
+
 
 # %% [markdown]
-# The sizes of $A$ and $B$ multiply to give those of $W$, but their weights only add.
+# The estimator's `network` setting trains any module in place of its own.
+
+# %%
+from edubook.models.dkbne_alexnet import DKNRegressor
+
+changed = make_pipeline(standardised_table(), DKNRegressor(network=WithoutShortcut, **training))
+splits = run.repeated(folds.splitter, few, quick=5, smoke=5).split(data, target, presentation)
+hard = [split for split in splits if outlier in set(presentation.iloc[split.test])]
+retrained = run.evaluate("no shortcut", {"Without it": changed}, data, target, hard, **scoring)
+
+# %% [markdown]
+# We set its error on that presentation beside the DKN's in the same repeats.
+
+# %%
+without = errors_by_group(retrained.predictions, presentation)
+side_by_side = without.assign(**{"With the shortcut": errors["DKN"]}).xs(outlier, level="group")
+table(side_by_side, f"The DKN's MAE on {outlier}", digits=2)
+
+# %% [markdown]
+# Each row is one repeat.
 #
 # ```{solution-end}
 # ```
@@ -633,13 +727,13 @@ print(f"The saving is gone above rank {256 * 128 // (weights // 4)}.")
 # ```
 
 # %%
-losses = {
-    f"{name} error": make_pipeline(
-        LabelEncoding(), LGBMRegressor(objective=loss, **LIGHTGBM_SETTINGS)
-    )
-    for name, loss in {"Squared": "l2", "Absolute": "l1"}.items()
-}
-score_table(run.evaluate("two losses", losses, data, target, folds, **options).summary)
+from sklearn.base import clone
+
+squared = models["LightGBM"]
+absolute = clone(squared).set_params(lgbmregressor__objective="l1")
+losses = {"Squared error": squared, "Absolute error": absolute}
+two_losses = run.evaluate("two losses", losses, data, target, few_folds, **scoring)
+score_table(two_losses.summary, "LightGBM's mean scores under each loss, with their ranges")
 
 # %% [markdown]
 # Squared error is least at the mean, and absolute error at the median. With a tail of low scores
@@ -659,11 +753,12 @@ score_table(run.evaluate("two losses", losses, data, target, folds, **options).s
 # ```
 
 # %%
+lightgbm = {"LightGBM": models["LightGBM"]}
 for share in (0.1, 0.25, 0.5):
-    known = university.at(share=share).select(*kinds)[cohort.rows]
-    lightgbm = {"LightGBM": models["LightGBM"]}
-    run.evaluate(f"after {share:.0%}", lightgbm, known, target, folds, **options)
-score_table(run.summary.query("experiment.str.startswith('after')"), rows="experiment")
+    known = university.at(share=share).select(*dkbne_alexnet.KINDS)[cohort.rows]
+    run.evaluate(f"after {share:.0%}", lightgbm, known, target, few_folds, **scoring)
+by_cutoff = run.summary.query("experiment.str.startswith('after')")
+score_table(by_cutoff, "LightGBM's mean scores at each cutoff, with ranges", rows="experiment")
 
 # %% [markdown]
 # The error falls steadily but slowly, so an earlier warning costs little. Keeping the learners
@@ -680,4 +775,10 @@ score_table(run.summary.query("experiment.str.startswith('after')"), rows="exper
 # ```
 
 # %% tags=["remove-cell"]
+from edubook.display.figures.ranges import plot_claims
+
+claims = {model: f"{model}'s pooled MAE" for model in paper_models}
+title = "Mean absolute error as claimed, and as we found it"
+axis = "Pooled MAE, in points out of 100 (lower is better)"
+quote(headline=plot_claims(verdicts, claims, title, axis))
 results = run.finish()

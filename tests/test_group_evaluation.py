@@ -11,7 +11,13 @@ from sklearn.preprocessing import StandardScaler
 from edubook.evaluation.block import HeldOut
 from edubook.evaluation.extrapolation import clipping_gains
 from edubook.evaluation.group_splits import LastPeriod, without_shared
-from edubook.evaluation.group_tests import errors_by_group, group_bootstrap, wilcoxon_holm
+from edubook.evaluation.group_tests import (
+    errors_by_group,
+    group_bootstrap,
+    levelled,
+    pooled_by_repeat,
+    wilcoxon_holm,
+)
 from edubook.evaluation.permutation import donor_rows, group_importance, permutation_importance
 from edubook.evaluation.splits import Split
 from edubook.models.tuned_boosting import TunedBoosting
@@ -27,6 +33,21 @@ def test_errors_are_averaged_within_each_group():
         (0, "a"): 2,
         (0, "b"): 6,
     }
+
+
+def test_pooling_weighs_each_group_of_a_repeat_by_its_rows():
+    index = pd.MultiIndex.from_tuples([(0, "a"), (0, "b"), (1, "b")], names=["repeat", "group"])
+    values, sizes = pd.DataFrame({"M": [2.0, 6.0, 5.0]}, index), pd.Series({"b": 1, "a": 3})
+    assert pooled_by_repeat(values, sizes)["M"].tolist() == [3, 5]
+
+
+def test_levelling_removes_each_groups_offset_and_nothing_else():
+    truth, noise = np.arange(6.0), np.array([-1, 0, 4] * 2)
+    first = pd.DataFrame({"model": "M", "repeat": 0, "row": range(6), "truth": truth})
+    second = first.assign(repeat=1, predicted=truth + noise - 7)
+    both = pd.concat([first.assign(predicted=truth + noise + np.repeat([20, -3], 3)), second])
+    moved = levelled(both.reset_index(drop=True), pd.Series(list("aaabbb"), range(10, 16)))
+    assert moved["predicted"].tolist() == [*(truth + noise)] * 2
 
 
 def test_the_group_bootstrap_agrees_with_scipy():

@@ -6,6 +6,8 @@ from numpy.typing import ArrayLike
 from scipy.stats import wilcoxon
 from statsmodels.stats.multitest import multipletests
 
+from edubook.evaluation.fitting import Fits
+
 
 def errors_by_group(predictions: pd.DataFrame, groups: ArrayLike) -> pd.DataFrame:
     """Mean absolute errors: a row for each (repeat, group), and a column a model."""
@@ -15,6 +17,31 @@ def errors_by_group(predictions: pd.DataFrame, groups: ArrayLike) -> pd.DataFram
     )
     table = errors.pivot_table("error", ["repeat", "group"], "model")
     return table[predictions["model"].unique()]
+
+
+def inspections_by_group(fits: Fits, model: str) -> pd.DataFrame:
+    """A model's inspections, which have a row a group, joined: a row for each (repeat, group)."""
+    repeats = [split.repeat for split in fits.splits]
+    return pd.concat(fits.inspections[model], keys=repeats, names=["repeat"])
+
+
+def pooled_by_repeat(values: pd.DataFrame, sizes: pd.Series) -> pd.DataFrame:
+    """From means for each (repeat, group), the mean over all of a repeat's rows."""
+    rows = sizes.loc[values.index.get_level_values("group")].set_axis(values.index)
+    totals = values.mul(rows, axis=0).groupby("repeat").sum()
+    return totals.div(rows.groupby("repeat").sum(), axis=0)
+
+
+def levelled(predictions: pd.DataFrame, groups: pd.Series) -> pd.DataFrame:
+    """Each group's predictions, all moved by their median miss.
+
+    This uses the true values, so it is no model. It shows what is left once the level is right.
+    """
+    misses = predictions["truth"] - predictions["predicted"]
+    group = pd.factorize(groups)[0][predictions["row"]]
+    keys = [predictions["model"], predictions["repeat"], group]
+    moved = predictions["predicted"] + misses.groupby(keys).transform("median")
+    return predictions.assign(predicted=moved)
 
 
 def bootstrap_counts(groups: int, draws: int, seed: int) -> np.ndarray:
@@ -51,6 +78,11 @@ def wilcoxon_holm(differences: pd.DataFrame) -> pd.DataFrame:
     p_values = [_signed_rank(column.to_numpy()) for _, column in differences.items()]
     adjusted = multipletests(p_values, method="holm")[1]
     return pd.DataFrame({"p": p_values, "adjusted": adjusted}, differences.columns)
+
+
+def mean_and_test(values: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
+    """`mean, low, high, p, adjusted` for each column of a table that has a row a group."""
+    return group_bootstrap(values, seed=seed).join(wilcoxon_holm(values))
 
 
 def _signed_rank(differences: np.ndarray) -> float:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.colors import LogNorm
 
 from edubook.display import theme
 from edubook.display.figures.ranges import label_rows
@@ -25,6 +26,7 @@ def plot_target(target: pd.Series, groups: pd.Series, title: str, axis: str) -> 
     )
     right.set(xlabel=capitalised(str(groups.name)), ylabel=capitalised(axis))
     right.tick_params(axis="x", labelsize=8.5)
+    right.set_title("Median, middle half and whiskers", loc="left", fontsize=9)
     return picture(drawing, title, f"A histogram of {axis}, and a box plot for each {groups.name}.")
 
 
@@ -32,15 +34,17 @@ def plot_spread(panels: dict[str, pd.DataFrame], title: str, axis: str) -> Pictu
     """A panel a table, with a box and dots for the values in each of its columns."""
     models = list(next(iter(panels.values())))
     drawing, grid = theme.canvas(
-        1.6 + 0.4 * len(models), 1, len(panels), sharex=True, sharey=True, squeeze=False
+        1.9 + 0.4 * len(models), 1, len(panels), sharex=True, sharey=True, squeeze=False
     )
     for axes, (name, table) in zip(grid.flat, panels.items(), strict=True):
         box = {"showfliers": False, "widths": 0.6, "medianprops": {"color": theme.INK}}
-        axes.boxplot(table, positions=range(len(models)), orientation="horizontal", **box)
+        drawn = axes.boxplot(table, positions=range(len(models)), orientation="horizontal", **box)
         heights = np.arange(len(models)) + np.linspace(-0.18, 0.18, len(table))[:, None]
-        axes.plot(table.to_numpy().ravel(), heights.ravel(), ".", color=theme.BLUE, alpha=0.6)
+        dots = axes.plot(np.ravel(table), heights.ravel(), ".", color=theme.BLUE, alpha=0.5)
         axes.set_title(name, loc="left")
         label_rows(axes, models, axis)
+    key = ["One fold, or one presentation", "Box: their median and middle half"]
+    drawing.legend([dots[0], drawn["boxes"][0]], key, loc="outside lower center", ncols=2)
     ends = (
         f"{name}: {figure(table.min(axis=None), 1)} to {figure(table.max(axis=None), 1)}"
         for name, table in panels.items()
@@ -51,14 +55,18 @@ def plot_spread(panels: dict[str, pd.DataFrame], title: str, axis: str) -> Pictu
 def plot_residuals(predictions: pd.DataFrame, title: str, axis: str) -> Picture:
     """Predicted against observed, and the residuals against each. Darker is more rows."""
     observed, predicted = predictions["truth"], predictions["predicted"]
-    drawing, (left, middle, right) = theme.canvas(3, 1, 3)
-    cells = {"gridsize": 28, "cmap": "viridis_r", "bins": "log", "mincnt": 1, "linewidths": 0.1}
-    left.hexbin(observed, predicted, **cells)
+    drawing, (left, middle, right) = theme.canvas(3.5, 1, 3)
+    shades = LogNorm(1, max(10, len(predictions) / 30))
+    cells = {"gridsize": 28, "cmap": "viridis_r", "norm": shades, "mincnt": 1, "linewidths": 0.1}
+    counts = left.hexbin(observed, predicted, **cells)
     left.axline((observed.min(),) * 2, slope=1, color=theme.INK, linewidth=1)
     left.set(xlabel=f"Observed {axis}", ylabel=f"Predicted {axis}")
     for axes, name, values in [(middle, "Observed", observed), (right, "Predicted", predicted)]:
         axes.hexbin(values, observed - predicted, **cells)
         axes.axhline(0, color=theme.INK, linewidth=1)
         axes.set(xlabel=f"{name} {axis}", ylabel="Observed − predicted")
+    label = "Rows in a cell. On the black line a prediction is exact."
+    bar = {"location": "bottom", "shrink": 0.6, "aspect": 40, "extend": "max", "format": "%d"}
+    drawing.colorbar(counts, ax=[left, middle, right], label=label, **bar)
     alt = "Densities of predicted against observed values, and of the residuals against each."
     return picture(drawing, title, alt)

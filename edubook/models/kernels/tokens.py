@@ -6,6 +6,7 @@ pairs: zeros, one-hot columns, small counts. Only batch norm looks across tokens
 by each pair's count gives exactly the statistics of the whole batch.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from torch.autograd.function import once_differentiable
 from torch.nn.functional import elu_
 
 from edubook.models.dkbne_alexnet.network import TokenBranch
-from edubook.models.kernels.products import multiply, transpose
+from edubook.models.kernels.products import product, transpose
 from edubook.models.kernels.token_pooling import Pool
 
 _PAIRS_A_BLOCK = 128  # oneDNN compiles a product for each new shape, so we keep the shapes few
@@ -95,13 +96,13 @@ class _TrainingStage(torch.autograd.Function):
         norm: Any,
         pairs: Pairs,
     ) -> Tensor:
-        hidden = _product(tokens, weight.T)
+        hidden = product(tokens, weight.T)
         mean = pairs.share @ hidden
         centred = hidden.sub_(mean)
         variance = pairs.share @ (centred * centred)
         _track(norm, mean, variance, pairs.of_cell.numel())
         reciprocal = torch.rsqrt(variance + norm.eps)
-        output = elu_(torch.addcmul(shift, centred, scale * reciprocal))
+        output = _quick_elu_(torch.addcmul(shift, centred, scale * reciprocal))
         ctx.save_for_backward(tokens, weight, scale, pairs.share, centred, reciprocal, output)
         return output
 
@@ -115,15 +116,17 @@ class _TrainingStage(torch.autograd.Function):
         by_statistics = torch.addcmul(of_shift, centred, of_scale * reciprocal)
         gradient.addcmul_(share.unsqueeze(1), by_statistics, value=-1)
         gain = (scale * reciprocal).unsqueeze(1)
-        of_weight = gain * _product(transpose(gradient[None])[0], tokens)
-        return _product(gradient, gain * weight), of_weight, of_scale, of_shift, None, None
+        of_weight = gain * product(transpose(gradient[None])[0], tokens)
+        return product(gradient, gain * weight), of_weight, of_scale, of_shift, None, None
+
+
+def _quick_elu_(x: Tensor) -> Tensor:
+    """eLU through `exp2`, which is several times as fast as the `expm1` that `elu_` calls."""
+    negative_side = x.clamp(max=0).mul_(math.log2(math.e)).exp2_().sub_(1)
+    return torch.maximum(x, negative_side, out=x)
 
 
 def _track(norm: Any, mean: Tensor, variance: Tensor, cells: int) -> None:
     norm.running_mean.lerp_(mean, norm.momentum)
     norm.running_var.lerp_(variance * (cells / max(1, cells - 1)), norm.momentum)
     norm.num_batches_tracked += 1
-
-
-def _product(a: Tensor, b: Tensor) -> Tensor:
-    return multiply(a[None], b[None])[0]
