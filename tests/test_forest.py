@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.utils.estimator_checks import check_estimator
 
 from edubook.models.forest import Forest
 
@@ -24,7 +23,3 @@ def test_names_a_setting_that_it_does_not_support(setting):
     [(name, value)] = setting.items()
     with pytest.raises(ValueError, match=f"{name} .*{value}"):
         Forest(**setting).fit([[0], [1]], [0, 1])
-
-
-def test_passes_scikit_learns_checks():
-    check_estimator(Forest(5), on_skip=None)

@@ -1,9 +1,7 @@
 """What every network in `edubook.models` promises. A new one is found and tested unasked."""
 
-import importlib
-import inspect
 import pickle
-import pkgutil
+from copy import deepcopy
 
 import numpy as np
 import pandas as pd
@@ -13,23 +11,19 @@ from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from torch import nn
 
-import edubook.models
 from edubook.models.networks.estimator import NetworkEstimator
+from estimators import public_classes
 
 BRIEF = {"epochs": 8, "batch_size": 32, "learning_rate": 0.005, "random_state": 0}
 TRAINING, TEST = slice(0, 300), slice(300, None)
 
-
-def every_network():
-    for found in pkgutil.walk_packages(edubook.models.__path__, "edubook.models."):
-        for name, cls in inspect.getmembers(importlib.import_module(found.name), inspect.isclass):
-            own = cls.__module__ == found.name and not name.startswith("_")
-            if own and issubclass(cls, NetworkEstimator) and not inspect.isabstract(cls):
-                yield cls
-
-
-NETWORKS = list(every_network())
+NETWORKS = [
+    cls
+    for cls in public_classes(NetworkEstimator)
+    if cls.build_network is not NetworkEstimator.build_network
+]
 CLASSIFIERS = [cls for cls in NETWORKS if is_classifier(cls())]
 
 
@@ -82,6 +76,15 @@ def test_survives_pickling(fitted):
 def test_a_rows_answer_does_not_depend_on_other_rows(fitted):
     model, data, _ = fitted
     assert answers(model, data[:1]) == pytest.approx(answers(model, data)[:1], abs=1e-4)
+    assert answers(model, data[::-1])[::-1] == pytest.approx(answers(model, data), abs=1e-4)
+
+
+def test_prints_as_the_plain_model_and_answers_alike_without_kernels(fitted):
+    model, data, _ = fitted
+    assert not any("kernels" in type(layer).__module__ for layer in model[-1].network_.modules())
+    plain = deepcopy(model)
+    plain[-1].fast = False
+    assert answers(plain, data) == pytest.approx(answers(model, data), abs=1e-3)
 
 
 def test_refuses_other_columns_and_answers_nothing_unfitted(fitted):
@@ -109,3 +112,15 @@ def test_a_stacked_run_matches_the_same_run_alone(cls):
     cls.fit_stack(models, [data[own] for own in rows], [target[own] for own in rows], [None] * 2)
     alone = clone(models[1]).fit(data[rows[1]], target[rows[1]])
     assert answers(models[1], data[TEST]) == pytest.approx(answers(alone, data[TEST]), rel=2e-3)
+
+
+@pytest.mark.parametrize("cls", NETWORKS)
+def test_takes_a_readers_own_network(cls):
+    class Own(nn.Linear):
+        def forward(self, input):
+            return super().forward(input.float())
+
+    model = cls(**BRIEF).set_params(network=Own, epochs=1)
+    data, target = planted(model)
+    assert type(model.fit(data[:50], target[:50]).network_) is Own
+    assert np.isfinite(answers(model, data)).all()

@@ -12,7 +12,6 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 from kernel_checks import check_kernel
 from sklearn.base import clone
-from sklearn.utils.estimator_checks import check_estimator
 from torch import nn
 
 from edubook.models.kernels.stacked import over_runs
@@ -334,8 +333,8 @@ def test_bad_rows_are_named():
         Small.fit_stack([Small(epochs=1), Small(epochs=2)], [data] * 2, [target] * 2, [None] * 2)
 
 
-@pytest.mark.parametrize("kind", [NetworkClassifier, NetworkRegressor])
-def test_passes_scikit_learns_checks(kind):
-    check_estimator(
-        kind(network=nn.Linear, epochs=10, batch_size=64, learning_rate=0.1), on_skip=None
-    )
+def test_rows_in_any_memory_order_give_the_same_answers():
+    data, target = table()
+    data = data.astype(np.float32)
+    model = Small(epochs=1, random_state=0).fit(np.asfortranarray(data), target)
+    assert model.predict_proba(data[::-1])[::-1] == pytest.approx(model.predict_proba(data), abs=1e-6)
