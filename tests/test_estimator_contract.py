@@ -3,17 +3,17 @@
 import inspect
 
 import pytest
+from estimators import public_classes
 from sklearn.base import BaseEstimator
-from sklearn.svm import SVC
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 from torch import nn
 
 from edubook.models.forest import Forest
 from edubook.models.grid_search import NestedSearch
 from edubook.models.networks.estimator import NetworkEstimator
-from estimators import public_classes
 
 SEARCH = NestedSearch(
     make_pipeline(StandardScaler()),

@@ -4,11 +4,11 @@ import ast
 from pathlib import Path
 
 import pytest
+from estimators import public_classes
 from torch import nn
 
 import edubook
 from edubook.models import kernels
-from estimators import public_classes
 
 PACKAGE = Path(edubook.__file__).parent
 LIBRARIES = ("torch", "sklearn", "imblearn")
@@ -65,5 +65,7 @@ def test_only_kernels_call_private_code_or_write_a_backward_pass():
 def test_a_kernel_changes_only_the_forward_pass_of_one_plain_layer(kernel):
     [plain] = kernel.__bases__
     assert plain.__module__.endswith(".network")
-    overridden = {name for name, own in vars(kernel).items() if callable(own) and hasattr(plain, name)}
+    overridden = {
+        name for name, own in vars(kernel).items() if callable(own) and hasattr(plain, name)
+    }
     assert overridden == {"forward"}

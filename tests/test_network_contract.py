@@ -6,6 +6,7 @@ from copy import deepcopy
 import numpy as np
 import pandas as pd
 import pytest
+from estimators import public_classes
 from sklearn.base import clone, is_classifier
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.exceptions import NotFittedError
@@ -14,7 +15,6 @@ from sklearn.preprocessing import StandardScaler
 from torch import nn
 
 from edubook.models.networks.estimator import NetworkEstimator
-from estimators import public_classes
 
 BRIEF = {"epochs": 8, "batch_size": 32, "learning_rate": 0.005, "random_state": 0}
 TRAINING, TEST = slice(0, 300), slice(300, None)

@@ -337,4 +337,6 @@ def test_rows_in_any_memory_order_give_the_same_answers():
     data, target = table()
     data = data.astype(np.float32)
     model = Small(epochs=1, random_state=0).fit(np.asfortranarray(data), target)
-    assert model.predict_proba(data[::-1])[::-1] == pytest.approx(model.predict_proba(data), abs=1e-6)
+    assert model.predict_proba(data[::-1])[::-1] == pytest.approx(
+        model.predict_proba(data), abs=1e-6
+    )
