@@ -1,7 +1,8 @@
-"""Run every benchmark in turn: `python -m benchmarks [--keras PYTHON] [--deepctr PYTHON]`.
+"""Run the benchmarks: `python -m benchmarks [NAME]... [--keras PYTHON] [--deepctr PYTHON]`.
 
 TensorFlow and deepctr-torch each live in an environment of their own, whose interpreter the option
-names. Each script's docstring gives its method, and says how to make that environment.
+names. Without it, that one comparison is left out. Each script's docstring gives its method, and
+says how to make that environment.
 """
 
 import argparse
@@ -9,25 +10,26 @@ import subprocess
 import sys
 from pathlib import Path
 
+FOLDER = Path(__file__).parent
+PEERS = {"cnn_lstm": "keras", "fdpn": "deepctr"}
+HELPERS = {"__main__", "timing", *(f"{name}_{peer}" for name, peer in PEERS.items())}
+BENCHMARKS = sorted({file.stem for file in FOLDER.glob("*.py")} - HELPERS)
+
+
+def succeeds(name, options):
+    command = [sys.executable, "-m", f"benchmarks.{name}"]
+    if name in PEERS and (python := getattr(options, PEERS[name])):
+        command += [f"--{PEERS[name]}", python]
+    print(f"\n== {name}", flush=True)
+    return subprocess.run(command, cwd=FOLDER.parent).returncode == 0
+
+
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--keras", metavar="PYTHON")
-parser.add_argument("--deepctr", metavar="PYTHON")
-peers = parser.parse_args()
-
-
-def script(name, python=sys.executable):
-    return [python, "-m", f"benchmarks.{name}"]
-
-
-commands = {
-    name: script(name)
-    for name in ("oulad_features", "hybridstacknet", "dkbne_alexnet", "rbe_ensemble", "audit")
-}
-# deepctr-torch calls out on import, so it gets no network.
-commands["fdpn"] = peers.deepctr and ["unshare", "-rn", *script("fdpn", peers.deepctr)]
-commands["cnn_lstm"] = peers.keras and [*script("cnn_lstm"), "--keras", peers.keras]
-
-for name, command in commands.items():
-    print(f"\n== {name}" + ("" if command else ": skipped, as its peer was not given"), flush=True)
-    if command:
-        subprocess.run(command, cwd=Path(__file__).parents[1], check=True)
+parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)}")
+for peer in PEERS.values():
+    parser.add_argument(f"--{peer}", metavar="PYTHON")
+options = parser.parse_args()
+if unknown := sorted(set(options.names) - set(BENCHMARKS)):
+    parser.error(f"there is no benchmark {unknown[0]!r}: choose from {', '.join(BENCHMARKS)}")
+if failed := [name for name in options.names or BENCHMARKS if not succeeds(name, options)]:
+    sys.exit(f"These benchmarks failed: {', '.join(failed)}")

@@ -5,9 +5,9 @@ import inspect
 import pytest
 from estimators import public_classes
 from sklearn.base import BaseEstimator
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 from torch import nn
 
@@ -15,9 +15,10 @@ from edubook.models.forest import Forest
 from edubook.models.grid_search import NestedSearch
 from edubook.models.networks.estimator import NetworkEstimator
 
+# Some checks have too few rows to calibrate an SVM, so a line takes its place.
 SEARCH = NestedSearch(
     make_pipeline(StandardScaler()),
-    {"Random forest": (Forest(3), {}), "SVM": (SVC(), {})},
+    {"Random forest": (Forest(3), {}), "SVM": (LogisticRegression(), {})},
     cv=2,
     random_state=0,
 )
