@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.model_selection import GroupKFold
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from edubook.models.baselines import LIGHTGBM_SETTINGS
@@ -65,3 +66,8 @@ class TunedBoosting(RegressorMixin, BaseEstimator):
         check_is_fitted(self)
         data = validate_data(self, X, ensure_all_finite="allow-nan", reset=False)
         return np.asarray(self.booster_.predict(data, num_threads=1))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags

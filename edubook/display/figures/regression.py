@@ -1,5 +1,7 @@
 """How a regression's target, errors, residuals and tests are shown."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.colors import LogNorm
@@ -66,7 +68,7 @@ def plot_residuals(predictions: pd.DataFrame, title: str, axis: str) -> Picture:
         axes.axhline(0, color=theme.INK, linewidth=1)
         axes.set(xlabel=f"{name} {axis}", ylabel="Observed − predicted")
     label = "Rows in a cell. On the black line a prediction is exact."
-    bar = {"location": "bottom", "shrink": 0.6, "aspect": 40, "extend": "max", "format": "%d"}
-    drawing.colorbar(counts, ax=[left, middle, right], label=label, **bar)
+    bar: dict[str, Any] = {"location": "bottom", "shrink": 0.6, "aspect": 40, "extend": "max"}
+    drawing.colorbar(counts, ax=[left, middle, right], label=label, format="%d", **bar)
     alt = "Densities of predicted against observed values, and of the residuals against each."
     return picture(drawing, title, alt)
