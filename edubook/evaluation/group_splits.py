@@ -28,3 +28,16 @@ class LastPeriod:
     def split(self, *_: Any) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         _names, order = np.unique(np.asarray(self.periods), return_inverse=True)
         yield np.flatnonzero(order < order.max()), np.flatnonzero(order == order.max())
+
+
+@dataclass
+class OneSplit:
+    """A splitter with one split, given as two masks. A row in neither is left out."""
+
+    train: ArrayLike
+    test: ArrayLike
+
+    def split(self, *_: Any) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        if np.logical_and(self.train, self.test).any():
+            raise ValueError("A row cannot be in both the training and the test set.")
+        yield np.flatnonzero(self.train), np.flatnonzero(self.test)

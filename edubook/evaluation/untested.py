@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike
 from edubook.evaluation.splits import Split
 
 
-def never_testing(splits: Sequence[Split], rows: ArrayLike, *, train_on: bool) -> list[Split]:
-    """Take the masked `rows` out of each test set. With `train_on`, they join its training set."""
+def never_testing(splits: Sequence[Split], rows: ArrayLike) -> list[Split]:
+    """Move the masked `rows` from each test set to its training set."""
     barred = np.asarray(rows, dtype=bool)
     return [
         replace(
             split,
-            train=np.union1d(split.train, split.test[barred[split.test] & train_on]),
+            train=np.union1d(split.train, split.test[barred[split.test]]),
             test=split.test[~barred[split.test]],
         )
         for split in splits
