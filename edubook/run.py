@@ -53,7 +53,7 @@ class Run:
         self._tasks: dict[str, dict[str, Any]] = {}
         self._task_predictions: list[pd.DataFrame] = []
         self._readings: Readings | None = None
-        self._reading_seconds = 0.0
+        self._other_seconds = 0.0
         self._started = time.perf_counter()
         stand_in = self._ledger is not None and self._ledger.stand_in
         theme.use("Simulated data" if self.simulated else "Stand-in data" if stand_in else "")
@@ -164,10 +164,22 @@ class Run:
     def _score_reading(self, reading: Reading, metric: str) -> float:
         rows = (reading.data, reading.target, reading.splits, reading.groups)
         fits = self._fit({"reading": reading.model}, *rows)
-        self._reading_seconds += fits.durations["fit_seconds"].sum()
+        self._other_seconds += fits.durations["fit_seconds"].sum()
         own = fits.predictions[fits.predictions["model"] == "reading"]  # and not its parts
         by = ["repeat"] if reading.pooled else ["repeat", "fold"]
         return float(score(own, [reading.metric or metric], by)["value"].mean(skipna=False))
+
+    def try_out(
+        self, experiment: str, models: Mapping[str, BaseEstimator], task: Task
+    ) -> pd.Series:
+        """Each model's mean score on a task, kept as a derived figure. A quick run may skip it."""
+        fits = self._fit(models, task.data, task.target, task.splits, task.groups)
+        self._other_seconds += fits.durations["fit_seconds"].sum()
+        means = (
+            score(fits.predictions, task.metrics[:1]).groupby("model", sort=False)["value"].mean()
+        )
+        self.record_all({(experiment, name, task.metrics[0]): means[name] for name in models})
+        return means
 
     def _fit(
         self,
@@ -293,7 +305,7 @@ class Run:
             "data": used_checksums() | {file.name: checksum(file) for file in self._own_files},
             **provenance(),
             "seconds": round(time.perf_counter() - self._started, 1),
-            "fit_seconds": round(fit_seconds + self._reading_seconds, 1),
+            "fit_seconds": round(fit_seconds + self._other_seconds, 1),
             "tasks": self._tasks,
             "test_to_train": evidence.test_to_train,
         }

@@ -1,40 +1,25 @@
 # %% [markdown]
 # # Early warning: which of these would a school want?
 #
-# We put all five papers' models on one task: in the first weeks of a course, find the students who
-# will fail or withdraw. Given the same rows they land near plain logistic regression, with AUCs
-# from {glue:text}`equal4_stack` to {glue:text}`equal4_dkbne` in week 4 against its
-# {glue:text}`equal4_logistic`. We recommend a blend of three simple learners, which scores
-# {glue:text}`later4_ours` on next year's students: of every hundred that it flags first,
-# {glue:text}`hits_ours` are really at risk.
+# We put all five papers' models on one task: after four weeks of a course, find the students who
+# will fail or withdraw. We train on courses that have ended and test on the next intake, where a
+# blend of three plain learners scores an AUC of {glue:text}`week 4, October 2014 / Our blend / auc`
+# and logistic regression {glue:text}`week 4, October 2014 / Logistic regression / auc`. If each
+# tutor calls the tenth of their course that the blend ranks highest,
+# {glue:text}`week 4, October 2014 / Our blend / called who are at risk / percent` of those called
+# go on to fail or withdraw, against
+# {glue:text}`week 4, October 2014 / Do nothing / called who are at risk / percent` of a tenth
+# picked at random.
 #
 # {glue}`headline`
 
 # %% tags=["parameters"]
 scale = "paper"  # paper, quick or smoke
 seed = 0  # decides every split and every model's random draws
-repeats = 5  # how many random splits of the students are drawn
+repeats = 5  # how many seeds each forward test has, and how many random splits are drawn
 device = "cpu"  # where PyTorch trains the networks
 
-# %% tags=["hide-input"]
-import pandas as pd
-from sklearn.model_selection import GroupShuffleSplit
-
-from edubook.datasets import oulad
-from edubook.datasets.oulad.pace import pace_features
-from edubook.display.figures.calibration import plot_calibration
-from edubook.display.figures.diagram import plot_diagram
-from edubook.display.figures.early_warning import plot_panels, plot_weeks
-from edubook.display.page import quote
-from edubook.display.tables import score_table, table
-from edubook.evaluation.calibration import calibration_summary, reliability
-from edubook.evaluation.flagging import error_rates, intervals, resampled_scores, scores_by_split
-from edubook.evaluation.group_splits import LastPeriod
-from edubook.evaluation.metrics import score
-from edubook.evaluation.statistics import column_ranges, corrected_t_test
-from edubook.evaluation.untested import never_testing
-from edubook.models.contestants import PAPERS, capped, contestants
-from edubook.models.early_warning import RiskBlend
+# %%
 from edubook.run import Run
 
 run = Run("early_warning", scale=scale, seed=seed, repeats=repeats, device=device)
@@ -44,306 +29,268 @@ run.banner()
 # ## One task for all
 #
 # The five papers' scores can't be compared, because each has its own data, target and day of
-# prediction. So we set them the question that a tutor asks. It is the end of week 2, 4, 6 or 8 of
-# an Open University course ([OULAD](../book/datasets.md)): **of the students who are still here,
-# who will fail or withdraw?** We call them *at risk*. Those who have left already are not counted,
-# since there is no skill in predicting them.
+# prediction. So we set them the question that a tutor asks. It is the end of week 4 or 8 of an Open
+# University course ([OULAD](../book/datasets.md)): **of the students who are still here, who will
+# fail or withdraw?** We call them *at risk*. Those who have left already are not counted, since
+# there is no skill in predicting them.
 #
-# Every model gets the same columns: who the student is, how the course is built, clicks and their
-# trend, deadlines met and missed, marks and their ranks, and results on earlier courses. All are as
-# they stood at the {term}`cutoff`.
+# A school can only train on the past. OULAD has four intakes, in February (B) and October (J) of
+# 2013 and 2014. We test on the last, and train on the other three, whose courses had all ended by
+# then. This is a *forward test*, also called temporal validation.
 
 # %%
-university = oulad.load(simulated=run.simulated)
-at_risk = university.outcomes["final_result"].isin(["Fail", "Withdrawn"])
-students = university.enrolments["id_student"]
-weeks = run.sized([2, 4, 6, 8], smoke=[4, 8])
-pace = {week: pace_features(university, day=7 * week - 1) for week in weeks}
+from edubook.display.page import quote, show_source
+from edubook.tasks import early_warning
+from edubook.tasks.early_warning import known_by, set_aside
 
-
-def known_by(week, mark_delay=0):
-    """A row for each enrolment that is still running at the end of the week."""
-    seen = university.at(day=7 * week - 1, mark_delay=mark_delay)
-    columns = seen.select(*seen.groups).drop(columns="code_presentation")
-    return columns.join(pace[week])[seen.enrolled]
-
-
-known = {week: known_by(week) for week in weeks}
-
-# %% tags=["remove-input"]
-cohorts = [
-    (week, len(data), at_risk[data.index].mean(), data["mean_mark"].notna().mean())
-    for week, data in known.items()
-]
-headings = ["Week", "Still enrolled", "Share at risk", "Share with a mark"]
-table(pd.DataFrame(cohorts, columns=headings), "The students at each cutoff", digits=2)
+show_source(early_warning.task, known_by, set_aside)
 
 # %% [markdown]
-# ```{admonition} Four small leaks that these columns avoid
+# Every model gets the same columns: who the student is, how the course is built, clicks and their
+# trend, deadlines met and missed, marks and their ranks, and results on earlier courses. All are as
+# they stood at the {term}`cutoff`. A student who comes back has their earlier course among the
+# training rows, as they would at a school.
+
+# %%
+import pandas as pd
+
+from edubook.display.tables import score_table, table
+
+tasks = {week: early_warning.task(week, run.simulated) for week in (4, 8)}
+sizes = []
+for week, task in tasks.items():
+    split = run.splits_of(task, quick=1, smoke=1).split(task.data, task.target)[0]
+    sizes.append((week, len(split.train), len(split.test), task.target.iloc[split.test].mean()))
+headings = ["Week", "Training rows", "Test rows", "Share of those at risk"]
+table(pd.DataFrame(sizes, columns=headings), "Enrolments at each cutoff", digits=2)
+
+# %% [markdown]
+# ```{admonition} Five traps that these columns avoid
 # :class: dropdown
+# The first three would be *data leakage*: a column that knows what no school could know yet.
+#
 # - Counting a student's enrolments over the whole file sees retakes that haven't happened yet.
 # - An *earlier* course may still be running, so its result counts only from its calendar date.
 # - A mark is ranked among the marks that were out by the cutoff, and not among all of them.
 # - Work carried over from an earlier attempt is dated day −1. It is not an early submission.
+# - Three modules date a whole class's computer-marked work some days after its deadline. That is
+#   not lateness, and until the class's work is on record nobody has missed it.
 #
 # The package's tests rewrite everything after a cutoff, and check that no column moves.
 # ```
 #
-# ### Two ways to test
-#
-# In a **random split**, a fifth of the students are tested and the rest train. A student with
-# several enrolments stays on one side. In the **next year** split we train on the courses of 2013,
-# and test on those students of 2014 who were not there in 2013.
-#
-# We also needed students on whom to try out ideas for a model of our own. We took two in every
-# five, by their student number, and **no test set on this page contains them**. They include
-# students of 2014, so that year was not wholly new to us.
-
-# %%
-tried_on = students % 5 < 2
-year = university.enrolments["code_presentation"].str[:4]
-returning = students.isin(students[year == "2013"])
-a_third = run.repeated(GroupShuffleSplit(1, test_size=1 / 3), repeats, quick=1, smoke=1)
-once = {"repeats": 1, "quick": 1, "smoke": 1}
-
-
-def random_splits(rows):
-    """A third of the three in five who may be tested."""
-    splits = a_third.split(rows, None, students[rows])
-    return never_testing(splits, tried_on[rows], train_on=True)
-
-
-def next_year(rows):
-    splits = run.repeated(LastPeriod(year[rows]), **once).split(rows, None)
-    return never_testing(splits, (tried_on | returning)[rows], train_on=False)
-
-
-# %% [markdown]
 # We judge a model by how it orders the students. The **AUC** is the chance that a student at risk
 # is ranked above one who is not, so guessing scores 0.5. **Average precision** cares most about
 # the top of the list, and guessing scores the share at risk.
-
+#
+# ## Choosing without the test
+#
+# Columns and settings have to be chosen somehow, and a choice made on the test rows flatters the
+# test. So we set aside two students in every five, by their student number, and **no test set on
+# this page contains them**.
 
 # %%
-def contest(name, models, data, splitter):
-    rows = data.index
-    options = {"groups": students[rows], "metrics": ["auc", "brier"]}
-    result = run.evaluate(name, models, data, at_risk[rows], splitter(rows), **options)
-    for model, own in scores_by_split(result.predictions).groupby("model", sort=False):
-        for metric, values in own.drop(columns="auc").items():
-            run.record(name, model, metric, values)
-    return result
+from edubook.datasets import oulad
+
+university = oulad.load(run.simulated)
+students = university.enrolments["id_student"]
+intakes = university.enrolments["code_presentation"]
+at_risk = university.outcomes["final_result"].isin(["Fail", "Withdrawn"])
+aside = set_aside(university.enrolments)
+
+
+def evaluate(name, models, data, splits):
+    """Score the models on some of the enrolments, keeping a student's rows together."""
+    target, groups = at_risk[data.index], students[data.index]
+    return run.evaluate(name, models, data, target, splits, groups=groups, metrics=["auc"])
 
 
 # %% [markdown]
-# ## The contestants
+# ### Columns that last
+#
+# Courses change. A module gets new pages, a deadline moves, and last year's "200 clicks" or "70
+# marks" means something else. This is called *drift*. Our remedy is to measure behaviour against
+# classmates, as a {term}`z-score` within the {term}`presentation`.
+
+# %%
+from edubook.datasets.oulad.relative import relative_to_course
+
+show_source(relative_to_course)
+
+# %% [markdown]
+# A random split can't show whether that helps, because it trains on the very courses that it tests.
+# So we leave out one whole intake at a time, among the students set aside.
+
+# %%
+from sklearn.model_selection import LeaveOneGroupOut
+
+from edubook.models.contestants import contestants
+
+relative, counted = tasks[4].data, known_by(university, 4, relative=False)
+untuned = contestants(relative.shape[1])
+simple = {name: untuned[name] for name in ("Logistic regression", "LightGBM")}
+rows = relative.index[aside[relative.index]]
+left_out = run.repeated(LeaveOneGroupOut(), 1, quick=4, smoke=4).split(rows, None, intakes[rows])
+
+# %%
+aucs = {}
+for kind, data in {"as counted": counted, "relative": relative}.items():
+    aucs[kind] = evaluate(f"set aside, {kind}", simple, data.loc[rows], left_out).by_split("auc")
+gains = aucs["relative"] - aucs["as counted"]
+gains.index = pd.Index(sorted(intakes.unique()), name="Intake left out")
+table(gains, "AUC gained by relative columns in week 4, on the students set aside")
+
+# %% [markdown]
+# DRIFT
+#
+# ### The same tuning for all
 #
 # Each paper's model comes with its own way of choosing columns and balancing classes, as in its
-# chapter. The tuning budget is the same for all of them and for their plain rivals: nothing, beyond
-# what the method does by itself inside the training rows.
+# chapter. FDPN and LightGBM take the columns as they are. The others get z-scores, and a column for
+# each category.
 #
-# - [HybridStackNet](hybridstacknet.ipynb) keeps the 15 columns that a forest ranks highest,
-#   balances the classes with {term}`SMOTE`, and runs its nested grid search.
-# - The [RBE ensemble](rbe_ensemble.ipynb) chooses columns by correlation and then by recursive
-#   elimination. Its networks stop early, and take batches of 128 rows here instead of 32.
-# - The [CNN–LSTM](cnn_lstm.ipynb) balances the classes with SMOTE, keeps 16 columns by recursive
-#   elimination, and trains for 10 epochs.
+# - [HybridStackNet](hybridstacknet.ipynb) keeps the columns that a forest ranks highest, balances
+#   the classes with {term}`SMOTE`, and runs its nested grid search, here over three folds. Its
+#   support vector machine is slow on long tables, so **it trains on a sample of the rows**.
+# - The [RBE ensemble](rbe_ensemble.ipynb) filters columns by correlation, and then eliminates them
+#   one by one. Its networks stop early, and take larger batches than the paper's 32 rows.
+# - The [CNN–LSTM](cnn_lstm.ipynb) balances the classes with SMOTE, keeps some columns by recursive
+#   elimination, and trains for 10 epochs (in batches of 128 on the contest's longer table).
 # - [FDPN](fdpn.ipynb) cuts every column into levels, and stops early.
 # - [DKBNE-AlexNet](dkbne_alexnet.ipynb) reads every column, rounded to a quarter of a standard
 #   deviation for speed, and stops early. It was made to predict a mark, so we gave it a class
 #   output.
-# - Logistic regression and {term}`LightGBM` read every column, with their default settings.
 #
-# FDPN and the boosted trees take the columns as they are. The others get {term}`z-scores
-# <z-score>`, with long tails such as clicks on a logarithmic scale.
-#
-# Ours is the exception, since we did tune it, on the students set aside for that. It is three plain
-# learners that make different mistakes.
-
-# %% tags=["remove-input"]
-plot_diagram(
-    [
-        ["What is known about an enrolment at the cutoff"],
-        [
-            "600 small boosted trees\nwith random thresholds",
-            "A network with one\nhidden layer of 64",
-            "A strongly penalised\nlogistic regression",
-        ],
-        ["The mean of their log-odds, weighted 3 : 1 : 1"],
-        ["The risk of failing or withdrawing"],
-    ],
-    "Our blend of three plain learners",
-)
+# Settings that suited a paper's own table may not suit this one. So each of the five gets four
+# tries, and so do logistic regression and {term}`LightGBM`. Every try trains on the students set
+# aside in 2013, and is scored on those of February 2014. (Only a paper-scale run repeats the
+# tries of the papers' models.)
 
 # %%
-ours = RiskBlend(trees=run.sized(600, smoke=10), epochs=run.sized(15, smoke=1), device=device)
-everyone = contestants(known[4].shape[1], tiny=run.simulated, device=device) | {"Our blend": ours}
-fast = {name: model for name, model in everyone.items() if name not in PAPERS}
+from edubook.evaluation.group_splits import OneSplit
+from edubook.tasks import Task
+
+year_to_year = OneSplit(train=intakes[rows] < "2014B", test=intakes[rows] == "2014B")
+once = run.repeated(year_to_year, 1, quick=1, smoke=1)
+tuning = Task("tuning", relative.loc[rows], at_risk[rows], once, ["auc"], students[rows])
+options = {"columns": relative.shape[1], "tiny": run.simulated, "device": device}
+
+# %%
+from edubook.models.early_warning import CHOSEN, candidates
+
+tries = []
+for name in CHOSEN if scale == "paper" else simple:
+    for settings, auc in run.try_out(f"tuning {name}", candidates(name, **options), tuning).items():
+        tries.append((name, settings, auc, "chosen" if settings == CHOSEN[name] else ""))
+table(pd.DataFrame(tries, columns=["Model", "Settings", "AUC", ""]), "Four tries each, in week 4")
 
 # %% [markdown]
-# ## Round one: the same few thousand rows
+# TUNING
 #
-# Some of the papers' models are slow to fit to all the rows, split after split. So in this round
-# **every model trains on the same {glue:text}`sample` enrolments**, drawn from each split's
-# training rows, at weeks 4 and 8 only. That is about what a college would have from one year.
-
-# %%
-sample = run.sized(3000, smoke=200)
-on_sample = {name: capped(model, sample) for name, model in everyone.items()}
-equal = {w: contest(f"week {w}, sample", on_sample, known[w], random_splits) for w in (4, 8)}
+# ### A model of our own
+#
+# Ours averages three plain learners that make different mistakes. *Boosted* trees are grown one
+# after another, each to correct those before it. *Extra* trees are grown independently, with their
+# thresholds drawn at random.
 
 # %% tags=["remove-input"]
-two = ["auc", "average precision"]
-headings = {"auc": "AUC", "average precision": "average precision"}
+from edubook.display.figures.diagram import plot_diagram
 
-
-def side_by_side(summaries, caption, metrics=two):
-    """A table with a column for each metric in each week."""
-    rows = pd.concat(summaries, names=["week"]).reset_index("week").query("metric in @metrics")
-    rows["metric"] = "Week " + rows["week"].astype(str) + ": " + rows["metric"].replace(headings)
-    return score_table(rows, caption)
-
-
-def summary_of(experiment):
-    return run.summary.query("experiment == @experiment.name")
-
-
-side_by_side(
-    {week: summary_of(each) for week, each in equal.items()},
-    "Random splits, equal rows: means, over the range in which 95% of further splits would fall",
-)
+members = [
+    "400 small boosted trees\nwith random thresholds",
+    "A logistic regression with a\ncross-validated penalty",
+    "100 extra trees",
+]
+steps = [
+    ["What is known about an enrolment, as scaled numbers"],
+    members,
+    ["The mean of their probabilities, weighted 2 : 2 : 1"],
+    ["The risk of failing or withdrawing"],
+]
+plot_diagram(steps, "Our blend of three plain learners")
 
 # %% [markdown]
-# Those ranges are mostly the luck of the split, which all the models share. Subtracting split by
-# split removes it. Here is each model's lead over the simplest one.
+# The blend takes any table, and runs here with its default settings. But we designed it, and the
+# columns, on the students set aside, including those of October 2014, and took more than four
+# tries. It has that advantage over the others.
+#
+# ## The contest: October 2014
+#
+# There is one split, and each model is trained on it under
+# {glue:text}`week 4, October 2014 / Our blend / auc / repeats` {term}`seeds <seed>`. We also score
+# the blend's members by themselves, and the blend on HybridStackNet's sample, to show what the
+# smaller sample costs.
 
 # %%
-simplest = "Logistic regression"
-rivals = [name for name in everyone if name not in (simplest, "Do nothing")]
-leads = {
-    week: pd.DataFrame([each.compare(name, simplest, "auc") for name in rivals], rivals)
-    for week, each in equal.items()
+from edubook.models.blend import BlendClassifier
+from edubook.models.contestants import capped
+from edubook.models.early_warning import ROW_CAPS, entrants
+
+blend = BlendClassifier(trees=run.sized(400, smoke=12))
+row_caps = ROW_CAPS | {"Our blend on a sample": ROW_CAPS["HybridStackNet"]}
+everyone = entrants(**options) | {
+    "Our blend": BlendClassifier(trees=blend.trees, score_members=True),
+    "Our blend on a sample": capped(blend, row_caps["Our blend on a sample"]),
+    "Do nothing": untuned["Do nothing"],
 }
-panels = {f"Week {week}": {"Lead": lead} for week, lead in leads.items()}
-title = "No paper's model is far ahead of logistic regression"
-plot_panels(panels, title, "Lead in AUC, with its 95% range", zero=True)
 
 # %% [markdown]
-# DKBNE-AlexNet is the best of the five, and leads logistic regression by {glue:text}`lead4_dkbne`
-# in week 4. The RBE ensemble is level with logistic regression. Both are ahead of LightGBM's
-# defaults on so few rows. The two models that were published with 99% are behind, and both keep
-# only 15 or 16 of the {glue:text}`columns` columns. Four more weeks of waiting gain more than any
-# choice of model: the worst score of week 8 is above the best of week 4.
-#
-# ## Round two: next year's students
-#
-# A school can only ever train on the past. Now each model gets all {glue:text}`last_year` or so
-# enrolments of 2013, except HybridStackNet, whose kernel SVM and nested search keep it to the same
-# sample size as before. There is one such split, so the intervals come from drawing the test
-# students again and again with replacement. They leave out the luck of a model's own {term}`seed`.
+# An interval should cover the luck of who was tested, and of the seeds. We draw both again and
+# again with replacement, which is called a *bootstrap*, and keep the middle 95% of the scores.
 
 # %%
-entrants = everyone | {"HybridStackNet": on_sample["HybridStackNet"]}
-later, drawn = {}, {}
-for week, data in known.items():
-    models = entrants if week in (4, 8) else fast
-    later[week] = contest(f"week {week}, next year", models, data, next_year)
-    drawn[week] = resampled_scores(later[week].predictions, students[data.index], seed=seed)
+from edubook.evaluation.flagging import resampled_scores
 
-# %% tags=["remove-input"]
-forward = {week: intervals(each).reset_index() for week, each in drawn.items()}
-side_by_side({w: forward[w] for w in (4, 8)}, "From 2013 to 2014: scores, over their 95% intervals")
-
-# %% tags=["remove-input"]
-gaps = {}
-for week in (4, 8):
-    aucs = drawn[week].xs("auc", axis=1, level="metric").drop(columns="Do nothing")
-    gaps[week] = intervals(aucs.sub(aucs.pop("Our blend"), axis=0))
-plot_panels(
-    {f"Week {week}": {"Gap": gap} for week, gap in gaps.items()},
-    "On next year's students, every model is behind our blend",
-    "Gap in AUC, 95% interval",
-    zero=True,
-)
-
-# %% [markdown]
-# Every model that had more rows than in round one still scores lower. Next year's courses are not
-# last year's, and one module is entirely new. Logistic regression suffers most in week 4, at
-# {glue:text}`later4_logistic`, and yet is second in week 8. FDPN holds up best of the papers'
-# models in week 4, at {glue:text}`later4_fdpn`. Our blend leads in both weeks, though it alone was
-# tuned.
-#
-# One caution: the autumn courses of 2013 had not ended when those of February 2014 began, so their
-# results came too late for those students. On October 2014 alone, where this can't matter, the
-# blend scores {glue:text}`autumn` in week 4.
-#
-# ## How early, and how well?
-#
-# The fast models can have every training row, in every week.
+october, drawn = {}, {}
+for week, task in tasks.items():
+    splits = run.splits_of(task, quick=1, smoke=1)
+    october[week] = run.evaluate_task(f"week {week}, October 2014", everyone, task, splits)
+    drawn[week] = resampled_scores(october[week].predictions, task.groups, seed=seed)
 
 # %%
-full = {week: contest(f"week {week}", fast, data, random_splits) for week, data in known.items()}
+from edubook.display.figures.early_warning import plot_contest, weeks_table
+from edubook.evaluation.group_tests import intervals
 
-# %% tags=["remove-input"]
-by_week = {
-    "Random splits": {week: summary_of(each) for week, each in full.items()},
-    "Next year": forward,
-}
-lines = ["Our blend", "LightGBM", simplest]
-curves = {
-    name: pd.concat(summaries, names=["week"])
-    .reset_index("week")
-    .query("metric == 'auc' and model in @lines")
-    .sort_values("model", key=lambda models: models.map(lines.index), kind="stable")
-    for name, summaries in by_week.items()
-}
-plot_weeks(curves, "Every fortnight of waiting makes the warning better", "AUC, with its 95% range")
-
-# %% tags=["remove-input"]
-side_by_side(
-    {week: by_week["Random splits"][week] for week in (4, 8)},
-    "Random splits, all training rows: means, over their 95% ranges",
+scores = {week: intervals(drawn[week]) for week in tasks}
+quote(
+    headline=plot_contest(scores, row_caps, "Who will fail or withdraw? The test on October 2014")
 )
+weeks_table(scores, "October 2014: mean scores, with their 95% intervals below them")
 
 # %% [markdown]
-# Is that good? The best careful figures that we found for this task are those of a
-# [public audit of OULAD](https://github.com/undagie/oulad-early-warning-audit), which uses the same
-# days and almost the same students. We quote its best model in each setting, and did not rerun it.
-# Before building ours we also set ourselves an aim.
+# Those intervals are mostly the luck of who was tested, which all the models share. Subtracting
+# draw by draw removes it. Here is the blend's lead over each of the others, paired by student.
 
-# %% tags=["hide-input"]
-marks_to_beat = pd.DataFrame(
-    [(0.784, 0.810), (0.832, 0.850), (0.754, 0.780), (0.805, 0.835)],
-    pd.MultiIndex.from_product([curves, (4, 8)], names=["Test", "week"]),
-    ["Public audit", "Our aim"],
-)
-reached = pd.concat(curves, names=["Test"]).query("model == 'Our blend'").reset_index("Test")
-reached = reached.set_index(["Test", "week"])["mean"].rename("Our blend")
-beside = marks_to_beat.join(reached)
-table(beside.set_axis([f"{test}, week {week}" for test, week in beside.index]), "AUC")
+# %%
+from edubook.display.figures.early_warning import plot_leads
+from edubook.evaluation.flagging import leads
+
+blend_leads = {week: leads(drawn[week], "Our blend") for week in tasks}
+plot_leads(blend_leads, row_caps, "The blend's lead over each of the other models")
 
 # %% [markdown]
-# We are ahead of the audit in all four settings. We reach our aim on the random splits, and miss it
-# a little on next year's students. Notice where the gain comes from. With these columns even
-# logistic regression scores {glue:text}`full4_logistic` in week 4, and the blend adds only
-# {glue:text}`over4_logistic_mean` to that. The work that paid was in the columns.
+# CONTEST
 #
 # ## What does a tutor get?
 #
-# Suppose that there is time to call one student in ten, and we flag those with the highest risk.
+# Suppose that there is time to call one student in ten. A tutor has one course, and so calls the
+# tenth of that course with the highest risks. For comparison we also make one list for the whole
+# university.
 
-# %% tags=["remove-input"]
-found = ["flagged who are at risk", "at risk who are flagged"]
-score_table(forward[4].query("metric in @found"), "Week 4 of next year: shares, with 95% intervals")
+# %%
+from edubook.evaluation.flagging import resampled_calls
+
+task, predictions = tasks[4], october[4].predictions
+courses = university.enrolments["course"][task.data.index]
+by_course = intervals(resampled_calls(predictions, task.groups, courses, seed=seed))
+one_list = intervals(resampled_calls(predictions, task.groups, ["all"] * len(courses), seed=seed))
+one_list = one_list.drop("at risk who are called", level="metric")
+one_list = one_list.rename({"called who are at risk": "at risk on one list for all courses"})
+calls = pd.concat([by_course, one_list]).reset_index()
+score_table(calls, "Week 4 of October 2014: shares, with their 95% intervals", digits=2)
 
 # %% [markdown]
-# Of a hundred students that the blend flags, {glue:text}`hits_ours` go on to fail or withdraw,
-# against {glue:text}`hits_nothing` of a hundred picked at random. Most of the other models come
-# close to the blend. Logistic regression gets only {glue:text}`hits_logistic`, a weakness that its
-# AUC understates.
-#
-# The tutor still reaches only {glue:text}`reached` of those at risk. A perfect model would reach
-# {glue:text}`reachable`, so here the limit is the tutor's time.
+# TUTOR
 #
 # ### Can the risks be taken at their word?
 #
@@ -351,147 +298,189 @@ score_table(forward[4].query("metric in @found"), "Week 4 of next year: shares, 
 # ten do fail or withdraw. We sort the students into tenths by their predicted risk, and count.
 
 # %%
-predictions = later[4].predictions.query("model != 'Do nothing'")
-plot_calibration(reliability(predictions), "Most risks hold up in week 4 of next year")
+from edubook.display.figures.calibration import plot_calibration
+from edubook.evaluation.calibration import calibration_summary, reliability
 
-# %% tags=["remove-input"]
-calibration = calibration_summary(predictions)
-same_year = calibration_summary(equal[4].predictions)["calibration error"]
-columns = {
-    "Error in round one": same_year.drop("Do nothing"),
-    "Error next year": calibration["calibration error"],
-    "Mean risk next year": calibration["mean predicted"],
-}
-table(pd.DataFrame(columns, same_year.index.drop("Do nothing")), "The mean gap, in week 4")
+contenders = [*CHOSEN, "Our blend"]
+risks = predictions[predictions["model"].isin(contenders)]
+plot_calibration(reliability(risks), "Predicted and observed risks in week 4 of October 2014")
+
+# %%
+calibration = calibration_summary(risks)
+table(calibration.drop(columns="Brier score"), "Shares at risk, and the mean gap from the line")
 
 # %% [markdown]
-# The blend's risks can be read as they stand. It expects a share of {glue:text}`predicted` to be at
-# risk, and {glue:text}`observed` are. HybridStackNet's run too high, as one would expect of a model
-# trained on balanced classes. And logistic regression's line bends down at the right: the students
-# of whom it is surest are not those most at risk, which is what spoiled its list.
+# CALIBRATION
 #
 # ### What does it cost?
 
-# %% tags=["remove-input", "nbval-ignore-output"]
-rounds = {"Round one": equal[4], "All of 2013": later[4], "All training rows": full[4]}
-seconds = pd.DataFrame(
-    {name: each.durations.groupby("model")["fit_seconds"].mean() for name, each in rounds.items()}
-).loc[lambda costs: [name for name in everyone if name != "Do nothing"]]
-seconds.loc["HybridStackNet", "All of 2013"] = None  # it saw only a sample
-quote(1, our_seconds=seconds.loc["Our blend", "All training rows"])
-table(seconds, "Seconds on one processor core for one fit, in week 4", digits=1)
+# %% tags=["nbval-ignore-output"]
+seconds = october[4].durations.groupby("model")["fit_seconds"].mean()[contenders]
+table(seconds.to_frame("Seconds"), "One fit on one processor core, in week 4", digits=1)
 
 # %% [markdown]
-# Cost need not decide anything. The blend learns from about {glue:text}`all_rows` rows in
-# {glue:text}`our_seconds` seconds, and no fit in the table takes a minute. But on this task the
-# slower models buy nothing with their time.
+# COST
 #
+# ### How early?
+#
+# The three fast models can afford weeks 2 and 6 too. From here on a single seed will often do,
+# since their scores hardly depend on it.
+
+# %%
+from edubook.display.figures.early_warning import plot_weeks
+
+fast = {"Our blend": blend} | {name: everyone[name] for name in simple}
+for week in run.sized((2, 6), smoke=(2,)):
+    other = early_warning.task(week, run.simulated)
+    once = run.repeated(other.splits.splitter, 1, quick=1, smoke=1)
+    tested = evaluate(f"week {week}, October 2014", fast, other.data, once)
+    scores[week] = intervals(resampled_scores(tested.predictions, other.groups, seed=seed))
+plot_weeks(scores, list(fast), "Every fortnight of waiting makes the warning better")
+
+# %% [markdown]
 # ### What if marks come late?
 #
 # OULAD says when work was handed in, but not when it was marked. So far a mark has counted from
 # the day of submission, which flatters every model. Now each one takes 14 days to arrive.
 
 # %%
-alone = {"Our blend": ours}
-late = {w: contest(f"week {w}, late marks", alone, known_by(w, 14), random_splits) for w in (4, 8)}
+from edubook.evaluation.flagging import change_in_auc
 
 
-def change(after, before, model="Our blend"):
-    """The change in AUC between two experiments on the same splits."""
-    differences = after.by_split("auc")[model] - before.by_split("auc")[model]
-    return corrected_t_test(differences, before.test_to_train)
+def what_if(name, week, data):
+    """The blend's predictions from other columns, and the change in its AUC."""
+    once = run.repeated(tasks[week].splits.splitter, 1, quick=1, smoke=1)
+    after = evaluate(f"week {week}, {name}", {"Our blend": blend}, data, once).predictions
+    return after, change_in_auc(after, october[week].predictions, tasks[week].groups, seed=seed)
 
 
-# %% tags=["remove-input"]
-delay = {week: change(each, full[week]) for week, each in late.items()}
-rows = [
-    (week, full[week].mean("Our blend", "auc"), each.mean("Our blend", "auc"), delay[week].mean)
-    for week, each in late.items()
-]
-headings_of_delay = ["Week", "Marks at once", "14 days late", "Change"]
-table(pd.DataFrame(rows, columns=headings_of_delay), "Our blend's AUC on the random splits")
+# %%
+delays = {}
+for week in tasks:
+    _, delays[f"Week {week}"] = what_if(
+        "late marks", week, known_by(university, week, mark_delay=14)
+    )
+ends = {"mean": "Change in AUC", "low": "From", "high": "To"}
+table(pd.DataFrame(delays).T.rename(columns=ends), "Marks 14 days late, with 95% intervals")
 
 # %% [markdown]
-# A fortnight's delay costs {glue:text}`delay4` of AUC in week 4, when it hides most of the first
-# marks, and {glue:text}`delay8` in week 8. In week 4 of these random splits, marking promptly is
-# worth more than our blend's lead over logistic regression.
+# LATE
+#
+# ## Is that good?
+#
+# The best careful figures that we found for this task are those of a
+# [public audit of OULAD](https://github.com/undagie/oulad-early-warning-audit), which uses the same
+# days and almost the same students. It has two other tests, so we run those too.
+#
+# - **From 2013 to 2014:** train on 2013, and test on those students of 2014 who were not there in
+#   2013. No school could quite do this, as the autumn courses of 2013 had not ended when those of
+#   February 2014 began.
+# - **Random splits:** a fifth of the students are tested, and the rest train.
+
+# %%
+next_year, year_splits = {}, {}
+returning = students.isin(students[intakes < "2014B"])
+for week, task in tasks.items():
+    rows = task.data.index
+    split = OneSplit(train=intakes[rows] < "2014B", test=~(returning | aside)[rows])
+    year_splits[week] = run.repeated(split, repeats, quick=1, smoke=1, same_rows=True)
+    next_year[week] = evaluate(f"week {week}, 2013 to 2014", fast, task.data, year_splits[week])
+
+# %% [markdown]
+# For the random splits we draw a third of the students, and give those who were set aside back to
+# the training rows. That leaves a fifth.
+
+# %%
+from sklearn.model_selection import GroupShuffleSplit
+
+from edubook.evaluation.untested import never_testing
+
+a_third = run.repeated(GroupShuffleSplit(1, test_size=1 / 3), repeats, quick=1, smoke=1)
+at_random = {}
+for week, task in tasks.items():
+    splits = never_testing(a_third.split(task.data, None, task.groups), aside[task.data.index])
+    at_random[week] = evaluate(f"week {week}, random splits", fast, task.data, splits)
+
+# %% [markdown]
+# We quote the audit's best model in each setting, and did not rerun it. Before building ours we
+# also set ourselves an aim.
+
+# %%
+beside = [
+    ("2013 to 2014, week 4", 0.754, 0.780, next_year[4].mean("Our blend", "auc")),
+    ("2013 to 2014, week 8", 0.805, 0.835, next_year[8].mean("Our blend", "auc")),
+    ("Random splits, week 4", 0.784, 0.810, at_random[4].mean("Our blend", "auc")),
+    ("Random splits, week 8", 0.832, 0.850, at_random[8].mean("Our blend", "auc")),
+]
+headings = ["Test", "Public audit", "Our aim", "Our blend"]
+table(pd.DataFrame(beside, columns=headings), "Mean AUC in the audit's two tests")
+
+# %% [markdown]
+# AUDIT
+#
+# Did the relative columns pay on the test as well? We go from 2013 to 2014 once more, with the
+# columns as counted, and with logistic regression both tuned and as it comes.
+
+# %%
+drifting = {"Our blend": blend, "Logistic regression": everyone["Logistic regression"]}
+drifting["Untuned logistic regression"] = untuned["Logistic regression"]
+once = run.repeated(year_splits[4].splitter, 1, quick=1, smoke=1)
+aucs = {}
+for kind, data in {"as counted": counted, "relative": relative}.items():
+    aucs[kind] = evaluate(f"drift, {kind}", drifting, data, once).by_split("auc").mean()
+table(pd.DataFrame(aucs), "AUC from 2013 to 2014 in week 4, with each kind of column")
+
+# %% [markdown]
+# DRIFT2
 #
 # ## Who bears the mistakes?
 #
 # Call a student flagged when the risk is above one half. There are two ways to be wrong: a student
 # at risk is **missed**, or one who goes on to pass gets a **false alarm**. We count both by gender,
-# disability, age and the deprivation of the student's home area, with those four columns as inputs
-# and without them.
+# disability, age and the deprivation of the student's home area.
 
 # %%
-personal = ["gender", "disability", "age_band", "imd_band"]
-blind = contest("week 4, blind", alone, known[4].drop(columns=personal), random_splits)
-
-# %% tags=["hide-input"]
-learner = known[4][personal].astype("str")
-percentile = pd.to_numeric(learner["imd_band"].str.extract(r"^(\d+)")[0])
-areas = ["Most deprived 30%", "Middle 40%", "Least deprived 30%"]
-traits = pd.DataFrame(
+people = tasks[4].data
+groups = pd.DataFrame(
     {
-        "gender": learner["gender"].map({"F": "Women", "M": "Men"}),
-        "disability": learner["disability"].map({"Y": "Disability", "N": "No disability"}),
-        "age": (learner["age_band"] == "0-35").map(
-            {True: "Aged under 35", False: "Aged 35 or more"}
-        ),
-        "area": pd.cut(percentile, [0, 30, 70, 100], right=False, labels=areas),
+        "Women": people["gender"] == "F",
+        "Men": people["gender"] == "M",
+        "Disability": people["disability"] == "Y",
+        "No disability": people["disability"] == "N",
+        "Aged under 35": people["age_band"] == "0-35",
+        "Aged 35 or more": people["age_band"] != "0-35",
+        "Most deprived 30%": people["imd_band"].isin(["0-10%", "10-20%", "20-30%"]),
+        "Least deprived 30%": people["imd_band"].isin(["70-80%", "80-90%", "90-100%"]),
     }
 )
-groups = ["Women", "Men", "Disability", "No disability", "Aged under 35", "Aged 35 or more", *areas]
-rates = {
-    name: error_rates(each.predictions.query("model == 'Our blend'"), traits)
-    for name, each in {"With the four columns": full[4], "Without them": blind}.items()
-}
-panels = {
-    rate: {name: column_ranges(each[rate][groups]) for name, each in rates.items()}
-    for rate in ("Missed", "False alarms")
-}
-title = "In week 4, groups that are missed less get more false alarms"
-plot_panels(panels, title, "Share, with its 95% range", shared=False)
-
-# %% tags=["remove-cell"]
-words = ["women", "men", "disabled", "others", "young", "old", "deprived", "middle", "well_off"]
-short = dict(zip(groups, words, strict=True))
-for prefix, experiment, each in zip(("", "blind_"), (full[4], blind), rates.values(), strict=True):
-    for (rate, group), values in each.items():
-        run.record(experiment.name, "Our blend", f"{rate}: {group}", values)
-        quote(**{f"{prefix}{rate.split()[-1].lower()}_{short[group]}": f"{values.mean():.0%}"})
-for group in groups:
-    share = at_risk[traits.index][(traits == group).any(axis=1)].mean()
-    quote(**{f"risk_{short[group]}": f"{share:.0%}"})
 
 # %% [markdown]
-# The mistakes are not shared equally. In the most deprived areas {glue:text}`alarms_deprived` of
-# those who will pass get a false alarm, against {glue:text}`alarms_well_off` in the least deprived.
-# The misses run the other way, at {glue:text}`missed_deprived` and {glue:text}`missed_well_off`.
-# Disability shows the same pattern. This follows in part from the groups' different shares at risk
-# ({glue:text}`risk_deprived` and {glue:text}`risk_well_off`): honest risks with one threshold flag
-# more of the group that is more at risk.
-#
-# Dropping the four columns costs only {glue:text}`blind_cost` of AUC. It narrows the gaps for
-# disability and deprivation, partly by missing more of those students. It does nothing for gender:
-# women at risk are missed {glue:text}`missed_women` of the time and men {glue:text}`missed_men`, or
-# {glue:text}`blind_missed_women` and {glue:text}`blind_missed_men` without the columns. Other
-# columns probably carry the same information. Which mistake is worse depends on what a flag brings,
-# an offer of help or a label, and no metric settles that.
+# It is tempting to hide those four columns from the model, so we try that too.
+
+# %%
+from edubook.display.figures.early_warning import plot_errors
+from edubook.evaluation.flagging import resampled_errors
+
+personal = ["gender", "disability", "age_band", "imd_band"]
+blind, blind_change = what_if("blind", 4, people.drop(columns=personal))
+sighted = predictions.query("model == 'Our blend' and repeat == 0")
+both = pd.concat([sighted.assign(model="With them"), blind.assign(model="Without them")])
+errors = intervals(resampled_errors(both, tasks[4].groups, groups, seed=seed))
+plot_errors(errors, "The blend's mistakes in week 4, with and without the four personal columns")
+
+# %% [markdown]
+# FAIRNESS
 #
 # ## What to take away
 #
-# - Use a blend of plain learners (`RiskBlend`), since no single one was best everywhere. Spend the
-#   rest of your effort on the columns, and on prompt marking.
-# - Test on next year. A random split flattered every model, and hid logistic regression's weakness.
-# - Count the mistakes by group, whether or not the model is told the groups.
+# TAKEAWAY
 #
 # ## Exercises
 #
 # ```{exercise}
 # :label: early-warning-course
 # A tutor ranks the students of one course, but our AUC also earns credit for knowing which
-# courses are hard. Score each {term}`presentation` of 2014 by itself. How much is left?
+# courses are hard. Score each course of October 2014 by itself. How much is left?
 # ```
 #
 # ```{solution-start} early-warning-course
@@ -499,16 +488,14 @@ for group in groups:
 # ```
 
 # %%
-tested = later[4].predictions.query("model == 'Our blend'")
-about = university.records.loc[known[4].index[tested["row"]]].set_axis(tested.index)
-by_course = score(tested.assign(course=about["course"]), ["auc"], by=["course"])["value"]
-print(
-    f"From {by_course.min():.3f} to {by_course.max():.3f}, with a mean of {by_course.mean():.3f}."
-)
+from edubook.evaluation.metrics import score
+
+about = university.records.loc[people.index[sighted["row"]]].set_axis(sighted.index)
+each_course = score(sighted.assign(course=about["course"]), ["auc"], by=["course"])
+table(each_course[["course", "value"]].rename(columns={"value": "AUC"}), "The blend in week 4")
 
 # %% [markdown]
-# Most of it, on average, so the model mainly tells students apart and not courses. But the spread
-# is wide. On some courses a tutor would get a much weaker list than the headline promises.
+# COURSES
 #
 # ```{solution-end}
 # ```
@@ -524,11 +511,11 @@ print(
 
 # %%
 for outcome in ("Fail", "Withdrawn"):
-    kept = tested[about["final_result"].isin([outcome, "Pass", "Distinction"])]
+    kept = sighted[about["final_result"].isin([outcome, "Pass", "Distinction"])]
     print(f"{outcome}: AUC {score(kept, ['auc'])['value'].item():.3f}")
 
 # %% [markdown]
-# They are about equally hard. Remember that those who left before week 4 are not counted here.
+# KINDS
 #
 # ```{solution-end}
 # ```
@@ -536,7 +523,7 @@ for outcome in ("Fail", "Withdrawn"):
 # ```{exercise}
 # :label: early-warning-leak
 # Add a harmless-looking column: how often the student appears on this module in the file. What
-# happens to LightGBM's AUC in week 4, and why could no school have it?
+# happens to LightGBM's AUC on the random splits in week 4, and why could no school have it?
 # ```
 #
 # ```{solution-start} early-warning-leak
@@ -545,9 +532,10 @@ for outcome in ("Fail", "Withdrawn"):
 
 # %%
 attempts = university.enrolments.groupby(["id_student", "code_module"]).transform("size")
-leaky = known[4].assign(attempts=attempts)
-leak = contest("week 4, leak", {"LightGBM": fast["LightGBM"]}, leaky, random_splits)
-print(f"The AUC changes by {change(leak, full[4], 'LightGBM').mean:+.3f}.")
+leaky = people.assign(attempts=attempts)
+leak = evaluate("week 4, leak", {"LightGBM": fast["LightGBM"]}, leaky, at_random[4].splits)
+gain = leak.mean("LightGBM", "auc") - at_random[4].mean("LightGBM", "auc")
+print(f"The AUC changes by {gain:+.3f}.")
 
 # %% [markdown]
 # The count includes next year's retake, and a student retakes a module only after failing or
@@ -564,57 +552,7 @@ print(f"The AUC changes by {change(leak, full[4], 'LightGBM').mean:+.3f}.")
 # ```
 
 # %% tags=["remove-cell"]
-words = ["stack", "rbe", "cnn", "fdpn", "dkbne", "logistic", "lightgbm", "nothing", "ours"]
-keys = dict(zip(everyone, words, strict=True))
-for week in weeks:
-    for prefix, experiments in {"equal": equal, "later": later, "full": full, "late": late}.items():
-        aucs = experiments[week].by_split("auc").mean() if week in experiments else {}
-        quote(**{f"{prefix}{week}_{keys[model]}": value for model, value in dict(aucs).items()})
-for week in (4, 8):
-    quote(**{f"lead{week}_{keys[model]}": value for model, value in leads[week]["mean"].items()})
-    quote(**{f"gap{week}_{keys[model]}": -value for model, value in gaps[week]["mean"].items()})
-    for rival in ("LightGBM", simplest):
-        lead = full[week].compare("Our blend", rival, "auc")
-        quote(**{f"over{week}_{keys[rival]}_{end}": getattr(lead, end) for end in lead._fields[:3]})
-    quote(**{f"delay{week}": -delay[week].mean})
-for week, summary in forward.items():
-    for row in summary.query("metric in @two").itertuples():
-        for end in ("low", "high"):
-            name = f"{row.metric}, {end} end"
-            run.record(later[week].name, row.model, name, getattr(row, end))
-tutor = forward[4].set_index(["metric", "model"])["mean"]
-for model in tutor[found[0]].index:
-    quote(0, **{f"hits_{keys[model]}": 100 * tutor[found[0], model]})
-autumn = tested[about["code_presentation"] == "2014J"]
-quote(
-    sample=sample,
-    repeats=len(full[4].splits),
-    columns=known[4].shape[1],
-    last_year=round(len(later[4].splits[0].train), -2),
-    all_rows=round(len(full[4].splits[0].train), -2),
-    newcomers=len(tested),
-    reached=f"{tutor[found[1], 'Our blend']:.0%}",
-    reachable=f"{0.1 / tested['truth'].mean():.0%}",
-    observed=tested["truth"].mean(),
-    predicted=tested["p_True"].mean(),
-    autumn=score(autumn, ["auc"])["value"].item(),
-    blind=blind.mean("Our blend", "auc"),
-    blind_cost=-change(blind, full[4]).mean,
-)
+from edubook.claims.derived.early_warning import derived_figures
 
-# %% tags=["remove-cell"]
-order = equal[4].by_split("auc").mean().drop("Do nothing").sort_values(ascending=False).index
-sampled = {week: summary_of(each) for week, each in equal.items()}
-panels = {
-    f"Week {week}": {
-        name: summaries[week].query("metric == 'auc'").set_index("model").reindex(order)
-        for name, summaries in {
-            f"Random splits, {sample:,} training rows": sampled,
-            "Trained on 2013, tested on 2014": forward,
-        }.items()
-    }
-    for week in (4, 8)
-}
-title = "Who will fail or withdraw? Eight models on one task"
-quote(headline=plot_panels(panels, title, "AUC, with its 95% range"))
+run.record_all(derived_figures(scores, blend_leads, calls, errors, row_caps))
 results = run.finish()

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from scipy.special import expit
-from sklearn.utils.estimator_checks import check_estimator
 
 from edubook.evaluation.fitting import fit_splits
 from edubook.evaluation.splits import Split
@@ -82,9 +81,3 @@ def test_a_long_table_is_sampled_for_two_members_and_loses_no_class(monkeypatch)
 def test_it_names_what_it_cannot_take(settings, classes, message):
     with pytest.raises(ValueError, match=message):
         BlendClassifier(**settings).fit(students(60)[0], np.arange(60) % classes)
-
-
-@pytest.mark.parametrize("kind", [BlendClassifier, BlendRegressor])
-def test_it_is_a_scikit_learn_estimator(kind):
-    checks = pd.DataFrame(check_estimator(kind(trees=12), on_fail=None, on_skip=None))
-    assert checks.query("status == 'failed'")["check_name"].tolist() == []

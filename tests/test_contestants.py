@@ -13,6 +13,7 @@ from edubook.models.contestants import MOST_COLUMNS, PAPERS, capped, contestants
 from edubook.models.scaling import ShortenTails, scaled_table
 
 ROWS = 240
+OTHERS = ["LightGBM", "Do nothing", "Blend"]
 SPLITS = [Split(0, 0, np.arange(180), np.arange(180, ROWS), seed=1)]
 
 
@@ -38,7 +39,7 @@ def test_every_classifier_gives_probabilities_under_its_own_name_alone(labels):
     models = contestants(data.shape[1], most_rows={"FDPN": 100}, tiny=True)
     fits = fit_splits(models, data, target, SPLITS, groups=np.arange(ROWS) // 2, jobs=1)
     auc = score(fits.predictions, ["auc"]).set_index("model")["value"]
-    assert list(auc.index) == [*PAPERS, "Logistic regression", "LightGBM", "Do nothing"]
+    assert list(auc.index) == [*PAPERS, "Logistic regression", *OTHERS]
     assert fits.predictions.filter(like="p_").sum(axis=1).to_numpy() == pytest.approx(1)
     assert auc[["HybridStackNet", "RBE ensemble", "Logistic regression", "LightGBM"]].min() > 0.9
 
@@ -49,7 +50,7 @@ def test_a_number_is_predicted_by_the_models_that_can():
     models = contestants(data.shape[1], regression=True, most_rows=caps, tiny=True)
     fits = fit_splits(models, data, ability, SPLITS, jobs=1)
     r2 = score(fits.predictions, ["r2"]).set_index("model")["value"]
-    assert list(r2.index) == ["DKBNE-AlexNet", "Linear regression", "LightGBM", "Do nothing"]
+    assert list(r2.index) == ["DKBNE-AlexNet", "Linear regression", *OTHERS]
     assert r2["Linear regression"] > 0.9
 
 

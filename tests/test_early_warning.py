@@ -1,15 +1,19 @@
 """The early-warning task keeps the future and the students set aside out of its test."""
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
+from edubook.chapters import Chapter
 from edubook.datasets import oulad
 from edubook.datasets.oulad.relative import relative_to_course
 from edubook.evaluation.group_splits import OneSplit
 from edubook.evaluation.splits import Split
 from edubook.evaluation.untested import never_testing
+from edubook.models.early_warning import CHOSEN, SETTINGS, candidates, entrants
+from edubook.results import Results
 from edubook.tasks import early_warning
 from tests.test_oulad_features import with_another_future
 
@@ -57,3 +61,18 @@ def test_barred_rows_are_trained_on_and_never_tested():
 def test_one_split_refuses_a_row_on_both_sides():
     with pytest.raises(ValueError, match="both"):
         next(OneSplit([True, True], [False, True]).split())
+
+
+def test_every_model_has_four_different_tries_and_enters_with_its_chosen_one():
+    for name, model in entrants(143).items():
+        tries = candidates(name, 143)
+        assert len({joblib.hash(each) for each in tries.values()}) == 4
+        assert SETTINGS[name][CHOSEN[name]].items() <= model.get_params().items()
+
+
+def test_the_chosen_settings_did_best_in_the_published_tuning():
+    scores = Results.read(Chapter("early_warning").results).scores
+    for name, chosen in CHOSEN.items():
+        aucs = scores[scores["experiment"] == f"tuning {name}"].set_index("model")["value"]
+        assert list(aucs.index) == list(SETTINGS[name])
+        assert aucs.idxmax() == chosen

@@ -9,6 +9,7 @@ from scipy.special import expit
 from sklearn.metrics import average_precision_score, brier_score_loss, roc_auc_score
 
 from edubook.evaluation.flagging import (
+    change_in_auc,
     paired_by_student,
     resampled_calls,
     resampled_errors,
@@ -116,3 +117,12 @@ def test_error_rates_follow_each_row_to_its_group():
     rates = resampled_errors(tidy(truth, a=risk)[::-1], np.arange(7), pd.get_dummies(ages))["a"]
     assert rates["Missed"].iloc[0].to_dict() == {"old": 0, "young": 0.5}
     assert rates["False alarms"].iloc[0].to_dict() == {"old": 1, "young": 0}
+
+
+def test_a_change_is_measured_against_the_same_model_under_the_same_seed():
+    truth, risk, guess = school()
+    first = guess()
+    before = pd.concat([tidy(truth, 0, a=first, b=guess()), tidy(truth, 1, a=guess(), b=guess())])
+    mean, low, high = change_in_auc(tidy(truth, 0, a=risk), before, np.arange(300))
+    assert mean == pytest.approx(roc_auc_score(truth, risk) - roc_auc_score(truth, first))
+    assert 0 < low < mean < high

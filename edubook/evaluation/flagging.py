@@ -87,6 +87,16 @@ def leads(resampled: pd.DataFrame, model: str) -> pd.DataFrame:
     return table.assign(model=model)[["model", *table]]
 
 
+def change_in_auc(
+    after: pd.DataFrame, before: pd.DataFrame, students: ArrayLike, *, seed: int = 0
+) -> pd.Series:
+    """`mean, low, high` of what the one model in `after` gains on itself, seed for seed."""
+    before = before.merge(after[["model", "repeat", "fold"]].drop_duplicates())
+    both = pd.concat([after.assign(model="after"), before.assign(model="before")])
+    gain = paired_by_student(both, students, "after", seed=seed).set_index("metric").loc["auc"]
+    return gain[["lead", "low", "high"]].rename({"lead": "mean"}).astype(float)
+
+
 def _resampled(
     predictions: pd.DataFrame, students: ArrayLike, scorer: Scorer, draws: int, seed: int
 ) -> pd.DataFrame:

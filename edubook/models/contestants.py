@@ -1,4 +1,4 @@
-"""The five papers' models and three plain rivals, each ready for any DataFrame.
+"""The five papers' models, three plain rivals and our blend, each ready for any DataFrame.
 
 Each paper's model keeps its own feature selection, balancing and settings. None is tuned beyond
 what its method does by itself inside the training rows.
@@ -15,16 +15,16 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_selection import RFE, SelectFromModel
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
-from sklearn.svm import SVC
 
 from edubook.models.baselines import LIGHTGBM_SETTINGS, LabelEncoding, yardsticks
+from edubook.models.blend import BlendClassifier, BlendRegressor
 from edubook.models.cnn_lstm import CNNLSTMClassifier
 from edubook.models.contestant_steps import RowCap
 from edubook.models.dkbne_alexnet import DKBNEAlexNetClassifier, DKBNEAlexNetRegressor
 from edubook.models.fdpn import FDPN
 from edubook.models.forest import Forest
 from edubook.models.grid_search import NestedSearch, ThinSMOTE
-from edubook.models.hybridstacknet import HybridStackNet
+from edubook.models.hybridstacknet import HybridStackNet, base_learners
 from edubook.models.rbe_ensemble import RBEEnsemble
 from edubook.models.rbe_ensemble.selection import CorrelationFilter, RecursiveElimination
 from edubook.models.scaling import scaled_table
@@ -74,6 +74,8 @@ def contestants(
     models = build.regressors() if regression else build.classifiers()
     plain = yardsticks(regression=regression)
     models |= {name: plain[name] for name in ("LightGBM", "Do nothing")}
+    blend = BlendRegressor() if regression else BlendClassifier()
+    models["Blend"] = blend.set_params(trees=12) if tiny else blend
     caps = {name: rows for name, rows in (most_rows or {}).items() if name in models}
     return models | {name: capped(models[name], caps[name], regression) for name in caps}
 
@@ -132,18 +134,16 @@ class _Builder:
     def _hybridstacknet(self) -> HybridStackNet:
         forest = Forest(4 if self.tiny else 100)
         top = SelectFromModel(forest, max_features=min(15, self.columns), threshold=-np.inf)
-        kernels = [{"kernel": ["rbf"], "C": [1, 10]}, {"kernel": ["linear"], "C": [0.1, 1]}]
-        bases: dict[str, Any] = {
-            "Random forest": (forest, {} if self.tiny else {"max_depth": [None, 5, 10]}),
-            "SVM": (SVC(), {} if self.tiny else kernels),
-        }
+        bases = base_learners(forest.n_estimators)
+        if self.tiny:
+            bases = {name: (learner, {}) for name, (learner, _) in bases.items()}
         search = NestedSearch(make_pipeline(top, ThinSMOTE()), bases, cv=2 if self.tiny else 5)
         return WholeHybridStackNet(search)
 
     def _rbe_ensemble(self) -> list[BaseEstimator]:
-        elimination = [] if self.tiny else [RecursiveElimination()]
+        elimination = RecursiveElimination(folds=2 if self.tiny else 5)
         ensemble = RBEEnsemble(**self._training(), trees=4 if self.tiny else 100, batch_size=128)
-        return [CorrelationFilter(), *elimination, ensemble]
+        return [CorrelationFilter(), elimination, ensemble]
 
     def _cnn_lstm(self) -> list[BaseEstimator]:
         kept = min(16, self.columns)
