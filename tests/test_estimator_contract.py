@@ -63,7 +63,6 @@ EXPECTED_FAILURES = {
         ],
         "It takes a DataFrame of text and gaps as it is, and the next step checks the numbers.",
     ),
-    "TunedBoosting": {"check_estimators_nan_inf": "It takes gaps, and has no tag that says so."},
 }
 # These want nine digits, and a row's place in a batch can change the last of float32's seven. So a
 # network passes or fails them by chance, and test_network_contract.py asks for four digits instead.
