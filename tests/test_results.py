@@ -84,7 +84,8 @@ def test_format_2_opens_whole(stored):
 
 def test_a_ledger_of_format_1_opens_whole():
     ledger = Ledger.model_validate(yaml.safe_load(LEDGER_1))
-    assert [claim.kind for claim in ledger.claims] == [
+    kinds = [claim.kind for claim in ledger.claims]
+    assert kinds == [
         "number",
         "comparison",
         "outcome",
