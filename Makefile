@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 TORCH := $(shell grep '^torch==' requirements.lock | cut -d' ' -f1)
 
-.PHONY: book test lint lock install
+.PHONY: book lab test lint lock install
 
 book: install
 	$(BIN)/edubook build
+
+lab: install
+	$(BIN)/jupyter lab
 
 test: install
 	$(BIN)/pytest -n auto --dist loadgroup

@@ -2,7 +2,7 @@ title: edubook
 author: the edubook contributors
 copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [".*", "**/.*", _build, runs, build, dist, edubook]
+exclude_patterns: [".*", "**/.*", _build, runs, worksheets, build, dist, edubook]
 
 execute:
   execute_notebooks: force

@@ -12,8 +12,6 @@ from edubook.errors import EdubookError
 from edubook.folders import book_root
 
 Scale = Literal["paper", "quick", "smoke"]
-# These change how a protocol is run, not what it is.
-NEUTRAL_PARAMETERS = {"scale", "seed", "repeats", "device"}
 _TYPE_WORDS = {bool: "True or False", int: "a whole number", float: "a number", str: "text"}
 _PARAMETERS_CELL = re.compile(r'^# %% tags=\["parameters".*?\n(.*?)^# %%', re.M | re.S)
 
@@ -51,6 +49,12 @@ class Chapter:
         cell = _PARAMETERS_CELL.search(self.source.read_text("utf-8"))
         lines = re.findall(r"^(\w+) = (.+?)  # (.+)", cell[1] if cell else "", re.M)
         return {name: Parameter(ast.literal_eval(value), why) for name, value, why in lines}
+
+    @property
+    def quoted_names(self) -> set[str]:
+        """Every name that the prose quotes a number or a figure by."""
+        names = re.findall(r"\{glue(?::\w+)?\}`([^`]+)`", self.source.read_text("utf-8"))
+        return {re.sub(r"\n# *", " ", name) for name in names}
 
     def checked(self, values: Mapping[str, Any], *, from_text: bool = False) -> dict[str, Any]:
         """The values as their defaults' types. Papermill itself lets any name and type through."""

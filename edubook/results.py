@@ -61,6 +61,13 @@ def write_table(table: pd.DataFrame, file: Path) -> None:
     table.to_csv(file, index=False, float_format="%.7g", lineterminator="\n")
 
 
+def write_predictions(by_experiment: Mapping[str, pd.DataFrame], folder: Path) -> None:
+    table = pd.concat(by_experiment, names=["experiment", None]).reset_index(0)
+    # Experiments with different kinds of label share a column, which Parquet needs as text.
+    mixed = [name for name in ("truth", "predicted") if table[name].dtype == object]
+    table.astype(dict.fromkeys(mixed, "str")).to_parquet(folder / "predictions.parquet", index=False)
+
+
 def write_record(run: Mapping[str, Any], folder: Path) -> None:
     details = {"format": FORMAT} | {name: run[name] for name in run if name != "format"}
     (folder / "run.json").write_text(json.dumps(details, indent=2) + "\n", "utf-8")

@@ -13,11 +13,12 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from tqdm import tqdm
 
-from edubook.chapters import NEUTRAL_PARAMETERS, find_chapters
+from edubook.chapters import find_chapters
 from edubook.claims.evidence import Evidence, MissingScore
 from edubook.claims.ledger import Ledger, load_ledger, option_name
 from edubook.claims.readings import Reading, Readings, choose_readings
-from edubook.claims.verdicts import COLUMNS, Standing, judge
+from edubook.claims.verdicts import COLUMNS, judge
+from edubook.claims.standing import Standing, standing_of, with_the_books_verdicts
 from edubook.datasets.sources import used_checksums
 from edubook.display import page, prose, theme
 from edubook.display.page import Html, notice
@@ -31,14 +32,20 @@ from edubook.evaluation.splits import Repeated, Split
 from edubook.evaluation.statistics import summarise
 from edubook.machine import prepare_torch
 from edubook.provenance import provenance
-from edubook.results import SCORE_TYPES, Results, checksum, without_folders, write_csv
+from edubook.results import SCORE_TYPES, Results, checksum, without_folders, write_csv, write_predictions
 from edubook.tasks import Task, predictions
 
 T = TypeVar("T")
 
 
 class Run:
-    """Checks a chapter's parameters, then collects its scores and judges its claims."""
+    """Checks a chapter's parameters, then collects its scores and judges its claims.
+
+    `simulated` is true at smoke scale. Setting `least_repeats` makes a quick run do at least that
+    many whole repeats, as a worksheet does to get ranges.
+    """
+
+    least_repeats = 0
 
     def __init__(self, chapter: str, **parameters: Any) -> None:
         (self.chapter,) = find_chapters([chapter])
@@ -71,7 +78,7 @@ class Run:
             raise EdubookError(message)
 
     def sized(self, full: T, *, smoke: T) -> T:
-        """A setting that only the smoke scale may shrink."""
+        """`full` at paper and quick scale, and `smoke` at smoke scale, which alone may shrink it."""
         return smoke if self.simulated else full
 
     def repeated(
@@ -82,6 +89,9 @@ class Run:
         A splitter that draws nothing needs `same_rows`, and then only the models' seeds vary.
         """
         first = {"paper": None, "quick": quick, "smoke": smoke}[self.scale]
+        if first and self.least_repeats and self.scale == "quick":
+            folds = splitter.get_n_splits() if hasattr(splitter, "get_n_splits") else 1
+            first = max(first, self.least_repeats * folds)
         return Repeated(splitter, repeats, self.seed, first, same_rows)
 
     def splits_of(self, task: Task, *, quick: int, smoke: int) -> Repeated:
@@ -199,7 +209,10 @@ class Run:
             return fit_splits(models, data, target, splits, groups=groups, jobs=jobs, **options)
 
     def record(self, experiment: str, model: str, metric: str, values: ArrayLike) -> None:
-        """Keep a derived figure for the ledger to test: one value a repeat, or a single count."""
+        """Keep a derived figure for the ledger to test: one value a repeat, or a single count.
+
+        It goes into `scores.csv` with an empty fold. For a `holds` claim, record 1 or 0.
+        """
         self._derived[experiment, model, metric] = np.atleast_1d(np.asarray(values, dtype=float))
 
     def record_all(self, figures: Mapping[tuple[str, str, str], ArrayLike]) -> None:
@@ -234,21 +247,7 @@ class Run:
 
     @property
     def standing(self) -> Standing:
-        changed = [
-            name
-            for name, value in self.parameters.items()
-            if name not in NEUTRAL_PARAMETERS and value != self._defaults[name]
-        ]
-        if self.simulated and not self._own_files:
-            return Standing("Simulated data, so no verdicts.", judged=False)
-        if changed:
-            caveat = f"The protocol was changed ({', '.join(changed)}), so no verdicts."
-            return Standing(caveat, judged=False)
-        if self.scale == "quick":
-            return Standing("Provisional: only the first splits were run.")
-        if self.parameters.get("repeats", 0) < self._defaults.get("repeats", 0):
-            return Standing("Provisional: fewer repeats than the published run.")
-        return Standing()
+        return standing_of(self.parameters, self._defaults)
 
     def banner(self) -> Html | None:
         """A warning on any run whose verdicts are not final."""
@@ -260,7 +259,10 @@ class Run:
         if self._ledger is None:
             return pd.DataFrame(columns=COLUMNS)
         partial = so_far or self._may_lack_scores
-        return judge(self._ledger, self._evidence, self.standing, skip_missing=partial)
+        ours = judge(self._ledger, self._evidence, self.standing, skip_missing=partial)
+        if self.standing.is_provisional and self.chapter.notebook.exists() and len(ours):
+            return with_the_books_verdicts(ours, Results.read(self.chapter.results).verdicts)
+        return ours
 
     @property
     def _evidence(self) -> Evidence:
@@ -274,8 +276,7 @@ class Run:
 
     def _quote_scores(self, evidence: Evidence) -> None:
         """Give the prose each number that it quotes by a name with slashes."""
-        names = prose.quoted_names(self.chapter.source.read_text("utf-8"))
-        for name in sorted(name for name in names if " / " in name):
+        for name in sorted(name for name in self.chapter.quoted_names if " / " in name):
             try:
                 text = prose.look_up(name, evidence, self._ledger, self._readings)
             except MissingScore as missing:
@@ -313,14 +314,8 @@ class Run:
         results = Results(self.scores, self.verdicts(), details, readings)
         if folder := os.environ.get("EDUBOOK_OUT"):
             results.write(Path(folder))
-            self._predictions().to_parquet(Path(folder) / "predictions.parquet")
+            tables = {name: each.predictions for name, each in self._experiments.items()}
+            write_predictions(tables, Path(folder))
             if self._task_predictions:
                 predictions.write(self._task_predictions, Path(folder))
         return results
-
-    def _predictions(self) -> pd.DataFrame:
-        tables = {name: each.predictions for name, each in self._experiments.items()}
-        table = pd.concat(tables, names=["experiment", None]).reset_index(0).reset_index(drop=True)
-        # Experiments with different kinds of label share a column, which Parquet needs as text.
-        mixed = [name for name in ("truth", "predicted") if table[name].dtype == object]
-        return table.astype(dict.fromkeys(mixed, "str"))

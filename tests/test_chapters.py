@@ -11,10 +11,11 @@ from matplotlib.figure import Figure
 from edubook.chapters import Chapter, all_chapters, published_chapters
 from edubook.claims.evidence import Evidence
 from edubook.claims.ledger import load_ledger, option_name
-from edubook.claims.verdicts import Standing, judge
+from edubook.claims.standing import Standing
+from edubook.claims.verdicts import judge
 from edubook.datasets import uci_student
 from edubook.display import page, theme
-from edubook.display.prose import quoted_names
+from edubook.publishing.plain_prose import glued_values
 from edubook.evaluation.splits import Repeated
 from edubook.publishing.notebooks import from_source
 from edubook.results import Results
@@ -164,10 +165,7 @@ def test_the_published_run_is_complete_and_holds_no_path_or_stderr(name):
 @every_published
 def test_the_prose_quotes_exactly_what_the_run_offers(name):
     chapter = Chapter(name)
-    cells = nbformat.read(chapter.notebook, 4).cells
-    outputs = [output for cell in cells for output in cell.get("outputs", [])]
-    offered = {o.metadata.scrapbook.name for o in outputs if "scrapbook" in o.get("metadata", {})}
-    assert offered == quoted_names(chapter.source.read_text("utf-8"))
+    assert set(glued_values(nbformat.read(chapter.notebook, 4))) == chapter.quoted_names
 
 
 def judged_again(name, ledger):

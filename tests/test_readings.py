@@ -119,7 +119,3 @@ def test_prose_quotes_a_number_by_its_name(name, text):
 def test_a_name_that_means_nothing_is_refused(name):
     with pytest.raises(MissingScore):
         prose.look_up(name, Evidence(SCORES, {}), PAPER, None)
-
-
-def test_a_quoted_name_may_run_over_a_line():
-    assert prose.quoted_names("# It is {glue:text}`e / A /\n# mae`.") == {"e / A / mae"}

@@ -7,7 +7,8 @@ from pydantic import ValidationError
 from edubook.claims.evidence import Evidence
 from edubook.claims.ledger import Ledger
 from edubook.claims.tally import tally
-from edubook.claims.verdicts import Standing, judge
+from edubook.claims.standing import Standing, with_the_books_verdicts
+from edubook.claims.verdicts import judge
 from edubook.display.tables import verdict_table
 from edubook.errors import EdubookError
 from edubook.publishing.drift import match_scores
@@ -143,6 +144,13 @@ def test_a_changed_protocol_keeps_the_figures_and_gives_no_verdict():
     row = judged({"score": A, "claimed": "90.10%"}, Standing("Changed.", judged=False))
     assert row[["claimed", "verdict", "note"]].tolist() == ["0.9010", "", "Changed."]
     assert row["reproduced"] == pytest.approx(0.901)
+
+
+def test_a_short_run_says_where_the_book_found_otherwise():
+    short = pd.DataFrame({"claim": ["a", "b", "new"], "verdict": [YES, UNSURE, NO], "note": "Few."})
+    book = pd.DataFrame({"claim": ["b", "a"], "verdict": [NO, YES]})
+    notes = with_the_books_verdicts(short, book)["note"].tolist()
+    assert notes == ["Few.", "Few. The book, with all its repeats, finds: not reproduced.", "Few."]
 
 
 def test_a_score_that_the_run_lacks_is_named():

@@ -10,6 +10,7 @@ from edubook.claims import rule
 from edubook.claims.evidence import Evidence, MissingScore
 from edubook.claims.ledger import Claim, Ledger, Margin, ScoreKey
 from edubook.claims.rule import Reason, Verdict
+from edubook.claims.standing import Standing
 from edubook.errors import EdubookError
 from edubook.evaluation.metrics import better_sign
 from edubook.evaluation.statistics import Range, corrected_t_test, prediction_range
@@ -28,14 +29,6 @@ class Judgement(NamedTuple):
     ours: Range
     reason: Reason
     note: str
-
-
-@dataclass(frozen=True)
-class Standing:
-    """What a run's verdicts are worth. `caveat` opens every note."""
-
-    caveat: str = ""
-    judged: bool = True
 
 
 def judge(

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from edubook.cli import audit, benchmark, build, compare, data, listing, publish, run, verify
+from edubook.cli import audit, benchmark, build, compare, data, listing, publish, run, verify, worksheet
 from edubook.errors import EdubookError
 from edubook.machine import NEEDS_LIBOMP
 
@@ -29,6 +29,7 @@ app.command("list")(listing.list_chapters)
 app.command()(compare.compare)
 app.command()(benchmark.benchmark)
 app.command()(audit.audit)
+app.command()(worksheet.worksheet)
 
 
 def main() -> None:

@@ -22,7 +22,7 @@ def run(
     values |= {"scale": scale} if scale else {}
     plans = [(each, each.checked(values, from_text=True)) for each in find_chapters(names)]
 
-    from edubook.cli.terminal import print_side_by_side
+    from edubook.cli.terminal import print_rerun
     from edubook.publishing.runner import run_chapter
     from edubook.results import Results
 
@@ -31,8 +31,8 @@ def run(
     for chapter, parameters in plans:
         yours = run_chapter(chapter, parameters, out, jobs)
         published = Results.read(chapter.results) if chapter.notebook.exists() else None
-        print_side_by_side(chapter, yours, published)
-        print(f"Wrote {out / chapter.name}")
+        print_rerun(chapter, yours, published)
+        print(f"Wrote {out / chapter.name}. To read it or send it on: {chapter.name}.html\n")
 
 
 def _split_parameters(words: list[str]) -> tuple[list[str], dict[str, str]]:

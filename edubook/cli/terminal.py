@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from edubook.results import Results
 
+_MOST_ROWS = 10
 _console = Console(markup=False, highlight=False, emoji=False)
 
 
@@ -61,18 +62,43 @@ def print_standings(task: Listing) -> None:
     _print_table(caveat(task), ["Place", "Model", headline, "95% range"], rows)
 
 
-def print_side_by_side(chapter: Chapter, yours: "Results", published: "Results | None") -> None:
+def print_rerun(chapter: Chapter, yours: "Results", published: "Results | None") -> None:
+    """The headline, then the verdicts that are not the published ones."""
+    from edubook.claims.ledger import load_ledger
+    from edubook.claims.rule import Reason
+
+    _console.print(*filter(None, [chapter.title, yours.run["caveat"]]), sep="\n")
+    ledger = load_ledger(chapter.name)
+    if ledger is None:
+        return
+    before = (published.verdicts if published else yours.verdicts[:0]).set_index("claim")
+    both = yours.verdicts.join(before[["reproduced", "verdict"]], on="claim", rsuffix="_before")
+    _print_claims("", both[both["claim"] == ledger.headline])
+    if published is None or not any(both["verdict"]):
+        return
+    differ = both[both["verdict"] != both["verdict_before"]]
+    decided = differ[differ["reason"] != Reason.FEW.label]
+    _print_claims("\nVerdicts that differ from the published ones", decided.head(_MOST_ROWS))
+    counts = {
+        "As published": len(both) - len(differ),
+        "Different": len(decided),
+        "Too few repeats to judge": len(differ) - len(decided),
+    }
+    _console.print("\n" + " ".join(f"{name}: {n}." for name, n in counts.items() if n))
+
+
+def _print_claims(title: str, claims: "pd.DataFrame") -> None:
     from edubook.display.numbers import figure
 
-    before = {} if published is None else published.verdicts.set_index("claim")["reproduced"]
+    def said(value: float, verdict: object) -> str:
+        return ", ".join(filter(None, [figure(value), verdict if isinstance(verdict, str) else ""]))
+
     rows = [
-        (row.claim, row.claimed, figure(before.get(row.claim)), figure(row.reproduced), row.verdict)
-        for row in yours.verdicts.itertuples()
+        (row.claim, row.claimed, said(row.reproduced_before, row.verdict_before), said(row.reproduced, row.verdict),)
+        for row in claims.itertuples()
     ]
-    _print_table(chapter.title, ["Claim", "Claimed", "Published", "Yours", "Verdict"], rows)
-    counts = Counter(filter(None, yours.verdicts["verdict"]))
-    tally = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
-    _console.print("", *filter(None, [yours.run["caveat"], tally]), sep="\n")
+    if rows:
+        _print_table(title, ["Claim", "Claimed", "Published", "Yours"], rows)
 
 
 def print_drift(chapter: Chapter, drifted: "pd.DataFrame", shown: int = 20) -> None:

@@ -8,13 +8,6 @@ from edubook.claims.ledger import Ledger, ScoreKey
 from edubook.claims.readings import Readings
 from edubook.display.numbers import figure, span
 
-_ROLE = re.compile(r"\{glue(?::\w+)?\}`([^`]+)`")
-
-
-def quoted_names(source: str) -> set[str]:
-    """Every name that the prose of a chapter's `.py` source quotes."""
-    return {re.sub(r"\n# *", " ", name) for name in _ROLE.findall(source)}
-
 
 def look_up(name: str, evidence: Evidence, ledger: Ledger | None, readings: Readings | None) -> str:
     """The text for a name with slashes. Raises `MissingScore` if it names nothing."""

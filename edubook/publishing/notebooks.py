@@ -1,4 +1,4 @@
-"""Notebooks are generated from their `.py` sources, and never the other way."""
+"""Execute a chapter from its `.py` source. No run ever writes to that source."""
 
 import logging
 import sys
@@ -14,6 +14,8 @@ from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from papermill.translators import PythonTranslator
 
+from edubook.chapters import Chapter
+from edubook.publishing.plain_prose import glued_values
 from edubook.errors import EdubookError
 from edubook.machine import NEEDS_LIBOMP, OUT_OF_MEMORY
 from edubook.results import without_folders
@@ -33,6 +35,14 @@ class _ThisInterpreter(AsyncKernelManager):
 def from_source(source: Path) -> NotebookNode:
     notebook = jupytext.read(source, fmt="py:percent")
     notebook.metadata = NotebookNode(kernelspec=KERNEL, language_info={"name": "python"})
+    return numbered(notebook)
+
+
+def tags_of(cell: NotebookNode) -> list[str]:
+    return cell.metadata.get("tags", [])
+
+
+def numbered(notebook: NotebookNode) -> NotebookNode:
     notebook.nbformat_minor = 5
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"  # stable, so that a republished notebook differs little
@@ -46,7 +56,7 @@ def execute(source: Path, parameters: dict[str, Any], output: Path) -> None:
     """
     notebook = from_source(source)
     if parameters.get("data_path"):
-        notebook.cells = [c for c in notebook.cells if "tutorial" not in c.metadata.get("tags", [])]
+        notebook.cells = [cell for cell in notebook.cells if "tutorial" not in tags_of(cell)]
     nbformat.write(notebook, output)
     try:
         executed = papermill.execute_notebook(
@@ -78,7 +88,7 @@ def _tidied(notebook: NotebookNode, parameters: dict[str, Any]) -> NotebookNode:
     for cell in notebook.cells:
         for key in ("papermill", "execution"):
             cell.metadata.pop(key, None)
-        if "injected-parameters" in cell.metadata.get("tags", []):
+        if "injected-parameters" in tags_of(cell):
             cell.source = PythonTranslator.codify(without_folders(parameters))
         if not cell.metadata.get("tags"):
             cell.metadata.pop("tags", None)
@@ -87,17 +97,21 @@ def _tidied(notebook: NotebookNode, parameters: dict[str, Any]) -> NotebookNode:
     return notebook
 
 
-def with_new_prose(source: Path, published: Path) -> NotebookNode:
+def with_new_prose(chapter: Chapter) -> NotebookNode:
     """The source's cells, with the published outputs. Its code must be the published code."""
-    notebook, old = from_source(source), nbformat.read(published, as_version=4)
+    notebook, old = from_source(chapter.source), nbformat.read(chapter.notebook, as_version=4)
     new_code, old_code = (
         [cell for cell in each.cells if cell.cell_type == "code"] for each in (notebook, old)
     )
     if [cell.source for cell in new_code] != [cell.source for cell in old_code]:
         raise EdubookError(
-            f"The code in {source.name} differs from the published run. Publish without --text."
+            f"The code of {chapter.name} differs from the published run. Publish without --text."
         )
     for new_cell, old_cell in zip(new_code, old_code, strict=True):
         new_cell.outputs, new_cell.execution_count = old_cell.outputs, old_cell.execution_count
+    if unknown := chapter.quoted_names - glued_values(old).keys():
+        raise EdubookError(
+            f"The published run has no {min(unknown)!r} to quote. Publish without --text."
+        )
     notebook.metadata = old.metadata
     return notebook

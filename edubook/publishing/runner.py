@@ -17,6 +17,8 @@ from edubook.errors import EdubookError
 from edubook.folders import PACKAGE, book_root, staged, writable
 from edubook.publishing import notebooks
 from edubook.publishing.handover import hand_over, replace_together
+from edubook.publishing.readable import readable
+from edubook.publishing.single_page import single_page
 from edubook.results import FILES, Results
 
 
@@ -29,6 +31,9 @@ def run_chapter(
         raise EdubookError(f"{folder} holds the published run. Choose another --out.")
     writable(folder)
     with executed(chapter, parameters, jobs) as scratch:
+        notebook = readable(nbformat.read(scratch / chapter.notebook.name, as_version=4))
+        page = single_page(notebook.cells, chapter.title, code=True)
+        (scratch / f"{chapter.name}.html").write_text(page, "utf-8")
         hand_over(scratch, [file.name for file in scratch.iterdir()], folder)
     return Results.read(folder)
 
@@ -47,7 +52,7 @@ def publish_chapter(chapter: Chapter, jobs: int | None = None) -> Results:
 def publish_prose(chapter: Chapter) -> None:
     _require_checkout()
     _require_published(chapter)
-    notebook = notebooks.with_new_prose(chapter.source, chapter.notebook)
+    notebook = notebooks.with_new_prose(chapter)
     with staged(chapter.notebook) as draft:
         nbformat.write(notebook, draft)
 

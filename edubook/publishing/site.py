@@ -8,6 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import nbformat
+from edubook.publishing.readable import readable
 from ipykernel.kernelspec import write_kernel_spec
 
 from edubook.chapters import all_chapters
@@ -30,6 +32,7 @@ def build_site(out: Path, runs: Path | None = None) -> Path:
             _stand_in(runs, stage)
         add_launch_buttons(stage)
         _render(stage)
+        _offer_readable_downloads(stage)
         shutil.copytree(stage / "_build" / "html", out, dirs_exist_ok=True)
     return out / "index.html"
 
@@ -50,6 +53,11 @@ def _stand_in(runs: Path, stage: Path) -> None:
         for name in FILES:
             if (folder / name).exists():
                 shutil.copy(folder / name, writable(results))
+
+
+def _offer_readable_downloads(stage: Path) -> None:
+    for file in (stage / "_build" / "html" / "_sources" / "notebooks").glob("*.ipynb"):
+        nbformat.write(readable(nbformat.read(file, as_version=4)), file)
 
 
 def _render(stage: Path) -> None:
