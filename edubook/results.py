@@ -65,7 +65,9 @@ def write_predictions(by_experiment: Mapping[str, pd.DataFrame], folder: Path) -
     table = pd.concat(by_experiment, names=["experiment", None]).reset_index(0)
     # Experiments with different kinds of label share a column, which Parquet needs as text.
     mixed = [name for name in ("truth", "predicted") if table[name].dtype == object]
-    table.astype(dict.fromkeys(mixed, "str")).to_parquet(folder / "predictions.parquet", index=False)
+    table.astype(dict.fromkeys(mixed, "str")).to_parquet(
+        folder / "predictions.parquet", index=False
+    )
 
 
 def write_record(run: Mapping[str, Any], folder: Path) -> None:

@@ -17,8 +17,8 @@ from edubook.chapters import find_chapters
 from edubook.claims.evidence import Evidence, MissingScore
 from edubook.claims.ledger import Ledger, load_ledger, option_name
 from edubook.claims.readings import Reading, Readings, choose_readings
-from edubook.claims.verdicts import COLUMNS, judge
 from edubook.claims.standing import Standing, standing_of, with_the_books_verdicts
+from edubook.claims.verdicts import COLUMNS, judge
 from edubook.datasets.sources import used_checksums
 from edubook.display import page, prose, theme
 from edubook.display.page import Html, notice
@@ -32,7 +32,14 @@ from edubook.evaluation.splits import Repeated, Split
 from edubook.evaluation.statistics import summarise
 from edubook.machine import prepare_torch
 from edubook.provenance import provenance
-from edubook.results import SCORE_TYPES, Results, checksum, without_folders, write_csv, write_predictions
+from edubook.results import (
+    SCORE_TYPES,
+    Results,
+    checksum,
+    without_folders,
+    write_csv,
+    write_predictions,
+)
 from edubook.tasks import Task, predictions
 
 T = TypeVar("T")

@@ -15,9 +15,9 @@ from edubook.claims.standing import Standing
 from edubook.claims.verdicts import judge
 from edubook.datasets import uci_student
 from edubook.display import page, theme
-from edubook.publishing.plain_prose import glued_values
 from edubook.evaluation.splits import Repeated
 from edubook.publishing.notebooks import from_source
+from edubook.publishing.plain_prose import glued_values
 from edubook.results import Results
 
 # Where half the default won't do. None marks a parameter that has a test of its own.
@@ -44,6 +44,12 @@ def test_a_smoke_run_says_that_it_is_simulated_and_judges_nothing(smoke, name):
     assert run.done.stderr == ""
     assert "Simulated data" in run.done.stdout
     assert "[Simulated data]" in (run.folder / f"{name}.ipynb").read_text("utf-8")
+    assert len(run.done.stdout.splitlines()) < 12
+    page = (run.folder / f"{name}.html").read_text("utf-8")
+    assert "Simulated data" in page
+    assert not re.search(
+        r"\{glue|attachment:|<script|\$\$|from +to\b|\b1 (times|repeats|splits)", page
+    )
     assert set(results.verdicts["verdict"]) <= {""}
     assert results.run["data"] == {}
     assert not results.scores.duplicated(SCORE).any()

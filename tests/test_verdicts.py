@@ -6,8 +6,8 @@ from pydantic import ValidationError
 
 from edubook.claims.evidence import Evidence
 from edubook.claims.ledger import Ledger
-from edubook.claims.tally import tally
 from edubook.claims.standing import Standing, with_the_books_verdicts
+from edubook.claims.tally import tally
 from edubook.claims.verdicts import judge
 from edubook.display.tables import verdict_table
 from edubook.errors import EdubookError

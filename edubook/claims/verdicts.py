@@ -1,6 +1,5 @@
 """Set a ledger's claims against a run's scores."""
 
-from dataclasses import dataclass
 from math import isnan, nan
 from typing import NamedTuple
 

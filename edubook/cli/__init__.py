@@ -5,7 +5,18 @@ import sys
 
 import typer
 
-from edubook.cli import audit, benchmark, build, compare, data, listing, publish, run, verify, worksheet
+from edubook.cli import (
+    audit,
+    benchmark,
+    build,
+    compare,
+    data,
+    listing,
+    publish,
+    run,
+    verify,
+    worksheet,
+)
 from edubook.errors import EdubookError
 from edubook.machine import NEEDS_LIBOMP
 

@@ -1,7 +1,6 @@
 """What the command line prints."""
 
 import json
-from collections import Counter
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -94,7 +93,12 @@ def _print_claims(title: str, claims: "pd.DataFrame") -> None:
         return ", ".join(filter(None, [figure(value), verdict if isinstance(verdict, str) else ""]))
 
     rows = [
-        (row.claim, row.claimed, said(row.reproduced_before, row.verdict_before), said(row.reproduced, row.verdict),)
+        (
+            row.claim,
+            row.claimed,
+            said(row.reproduced_before, row.verdict_before),
+            said(row.reproduced, row.verdict),
+        )
         for row in claims.itertuples()
     ]
     if rows:

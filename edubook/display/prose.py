@@ -1,6 +1,5 @@
 """The numbers that a chapter's prose quotes by name, such as `experiment / model / metric`."""
 
-import re
 from collections.abc import Callable
 
 from edubook.claims.evidence import Evidence, MissingScore

@@ -15,9 +15,9 @@ from nbformat import NotebookNode
 from papermill.translators import PythonTranslator
 
 from edubook.chapters import Chapter
-from edubook.publishing.plain_prose import glued_values
 from edubook.errors import EdubookError
 from edubook.machine import NEEDS_LIBOMP, OUT_OF_MEMORY
+from edubook.publishing.plain_prose import glued_values
 from edubook.results import without_folders
 
 logging.getLogger("papermill").setLevel(logging.CRITICAL)  # it logs a dead kernel, and raises too

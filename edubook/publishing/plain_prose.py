@@ -76,7 +76,8 @@ class PlainProse:
             cell.setdefault("attachments", {})[f"{name}.png"] = {"image/png": content["image/png"]}
             alt = re.sub(r"[][]", "", content["text/plain"].removeprefix("<Figure: ")[:-1])
             return f"![{alt}](attachment:{name}.png)"
-        return content.get("text/html") or content["text/plain"].strip("'\"")
+        text = re.sub(r"([\\`*\[<$])", r"\\\1", content["text/plain"].strip("'\""))
+        return content.get("text/html", text)
 
 
 def _citation(keys: str) -> str:

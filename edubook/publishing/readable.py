@@ -52,5 +52,7 @@ def _needed_code(cells: list[NotebookNode]) -> list[str]:
             else:
                 used |= cell_code.names_in(statement)
         code = cell_code.replaced(source, [(statement, "") for statement in needless])
-        codes.append(f"from edubook.display.page import quote\n{code}" if "quote(" in code else code)
+        codes.append(
+            f"from edubook.display.page import quote\n{code}" if "quote(" in code else code
+        )
     return codes[::-1]

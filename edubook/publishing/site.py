@@ -9,13 +9,13 @@ import tempfile
 from pathlib import Path
 
 import nbformat
-from edubook.publishing.readable import readable
 from ipykernel.kernelspec import write_kernel_spec
 
 from edubook.chapters import all_chapters
 from edubook.errors import EdubookError
 from edubook.folders import book_root, writable
 from edubook.publishing.launch import add_launch_buttons
+from edubook.publishing.readable import readable
 
 SOURCES = ("_config.yml", "_toc.yml", "book", "notebooks", "data")
 

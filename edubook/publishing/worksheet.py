@@ -135,5 +135,7 @@ def _title_argument(node: ast.AST, imported: dict[str, tuple[str, str]]) -> ast.
     parameters = list(inspect.signature(_resolve(node.func, imported)).parameters)
     # After a starred argument, the places of the others are known only from the end.
     is_starred = any(isinstance(argument, ast.Starred) for argument in node.args)
-    given = {"title": node.args[-1]} if is_starred else dict(zip(parameters, node.args, strict=False))
+    given = (
+        {"title": node.args[-1]} if is_starred else dict(zip(parameters, node.args, strict=False))
+    )
     return (given | {str(each.arg): each.value for each in node.keywords}).get("title")
