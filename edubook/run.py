@@ -85,7 +85,7 @@ class Run:
             raise EdubookError(message)
 
     def sized(self, full: T, *, smoke: T) -> T:
-        """`full` at paper and quick scale, and `smoke` at smoke scale, which alone may shrink it."""
+        """A setting that only the smoke scale may shrink: `smoke` there, and otherwise `full`."""
         return smoke if self.simulated else full
 
     def repeated(

@@ -29,9 +29,9 @@ _OPEN_TITLE = '"What does this figure show?"'
 _RANGES = f"run.least_repeats = {MINIMUM_REPEATS}  # the fewest that give a range"
 _SCALE = f"""\
 Run the cells in order, with a `seed` of your own. To be quick, each experiment is repeated only
-{MINIMUM_REPEATS} times or a few more, so your ranges will be wider than the book's, and some of your
-verdicts less sure. Where one differs from the book's, its note says so. Numbers in the text are from
-the book's full run."""
+{MINIMUM_REPEATS} times or a few more, so your ranges will be wider than the book's, and some of
+your verdicts less sure. Where one differs from the book's, its note says so. Numbers in the text
+are from the book's full run."""
 
 
 def has_worksheet(chapter: Chapter) -> bool:
