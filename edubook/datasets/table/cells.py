@@ -10,7 +10,7 @@ from pandas.api.types import is_datetime64_any_dtype
 GAPS = {"?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "-", "--", "–", "—", "."}
 # These are categories among words, and gaps among numbers or dates.
 NO_MARK = (
-    r"none|missing|unknown|#div/0!|#value!|#ref!|#num!|#name\?|#null!|ex|excused|exempt(ed)?"
+    r"none|missing|unknown|-?inf|#div/0!|#value!|#ref!|#num!|#name\?|#null!|ex|excused|exempt(ed)?"
     r"|(needs|requires) grading.*|in progress.*|not (yet )?graded|ungraded|\(read only\)"
 )
 _ODD_SPACE = "^ | $|  |[\t\n\r\u00a0\u202f\u200b\ufeff\u0300-\u036f]"

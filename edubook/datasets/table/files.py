@@ -70,9 +70,10 @@ def _open(path: Path, sheet: str | None, encoding: str | None, skip: Collection[
         grid, notes = read_sheet(path, sheet)
         return Opened(grid, True, notes)
     text, notes = _decode(path, encoding)
-    if "\0" in text or text.lstrip()[:5].lower() in ("<html", "<?xml", "<!doc", "<tabl"):
+    is_binary = text.count("\0") > len(text) / 20
+    if is_binary or text.lstrip()[:5].lower() in ("<html", "<?xml", "<!doc", "<tabl"):
         raise EdubookError(f"{path.name} holds a web page or binary data, not a table. {_SAVE_AS}")
-    grid, delimiter = _split(path, text.encode(), skip)
+    grid, delimiter = _split(path, text.replace("\0", "").encode(), skip)
     return Opened(grid, True, notes, delimiter)
 
 

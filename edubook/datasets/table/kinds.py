@@ -14,7 +14,10 @@ from edubook.datasets.table.values import matches
 _PLAIN = r"-?(0|[1-9]\d{0,14})(\.\d+(e[+-]\d+)?)?"
 _COULD_BE_THOUSANDS = r"-?[1-9]\d{0,2}\.\d{3}"
 _CODE = r"0\d{2,}|\d{16,}"  # as a number it would lose its leading zeros or its last digits
-_NAMES_A_DATE = re.compile(r"(?i)(?<![a-z])(dat(e|um)|dob|born|birth|fecha|timestamp)|(?-i:Date)")
+_NAMES_A_DATE = re.compile(
+    r"(?i)(?<![a-z])(dat(e|um)|dob|born|birth|fecha|timestamp|joined|enrol+ed|started|submitted)"
+    r"|(?-i:Date)"
+)
 
 
 class Kind(StrEnum):

@@ -49,7 +49,9 @@ def numbers(cells: pd.Series, decimal: str) -> pd.Series:
     mark, thousands = re.escape(decimal), f"[ '’{'.' if decimal == ',' else ','}]"
     whole = rf"(\d+|[1-9]\d{{0,2}}({thousands}\d{{3}})+)"
     fraction = rf"({whole}{mark}\d*|{mark}\d+)"
-    bare = cells.str.replace("−", "-").str.replace(rf"[$€£] ?| ?[$€£%]$|{OUT_OF}", "", regex=True)
+    if not cells.str.isascii().all():
+        cells = cells.str.normalize("NFKC").str.replace("−", "-")
+    bare = cells.str.replace(rf"[$€£] ?| ?[$€£%]$|{OUT_OF}", "", regex=True)
     valid = matches(bare, rf"[+-]?({whole}(e[+-]\d+)?|{fraction}(e[+-]?\d+)?)")
     plain = bare.where(valid).str.replace(thousands, "", regex=True).str.replace(",", ".")
     return plain.astype(float)
