@@ -6,7 +6,7 @@ import pytest
 
 from edubook.datasets import oulad, pe, uci_student, wou
 from edubook.errors import EdubookError
-from edubook.evaluation.checks import Check, as_table, check_table
+from edubook.evaluation.checks import Check, as_table, check_table, holds_classes, merged_groups, student_columns
 
 
 def found(table, target="passed", **options):
@@ -109,8 +109,66 @@ def test_a_row_number_does_not_hide_repeated_students_and_a_namesake_is_not_one(
 
 def test_a_teacher_is_not_taken_for_a_repeated_student(clean):
     table = clean.assign(student_id=clean.index, teacher_id=clean.index % 15)
-    assert found(table) == {(Check.IDENTIFIER, "student_id"), (Check.IDENTIFIER, "teacher_id")}
-    assert found(table, keep=["teacher_id"]) == {(Check.IDENTIFIER, "student_id")}
+    assert found(table) == {(Check.IDENTIFIER, "student_id")}
+    assert found(table, keep=["student_id"]) == set()
+
+
+def test_a_name_alone_makes_no_identifier(clean, rng):
+    named = clean.rename(columns={"a": "Matric marks", "b": "Phone use (min)", "c": "student no"})
+    named["student no"] = rng.integers(1, 4, 300)
+    assert found(named.assign(GradeID=[f"G-{n % 12}" for n in clean.index])) == set()
+
+
+def terms_of(clean, rng, **columns):
+    """Four rows for each of 75 students, whose marks and results are copied to each."""
+    students = clean[["a", "town", "passed"]][:75].assign(**columns)
+    return students.loc[students.index.repeat(4)].assign(quiz=rng.random(300))
+
+
+GIVEN, FAMILY = [f"Given{chr(65 + n % 15)}" for n in range(75)], [f"Mc{chr(65 + n // 5)}" for n in range(75)]
+
+
+@pytest.mark.parametrize("names", [("First name", "Surname"), ("Etunimi", "Sukunimi")])
+def test_two_name_columns_show_repeated_students(clean, rng, names):
+    table = terms_of(clean, rng, **dict(zip(names, (GIVEN, FAMILY), strict=True)))
+    identifiers = {(Check.IDENTIFIER, name) for name in names}
+    assert found(table) == {(Check.REPEATED, "; ".join(names)), *identifiers}
+
+
+@pytest.mark.parametrize("name", ["Bb_UserPK", "x"])
+def test_the_student_is_the_number_and_not_a_time_that_goes_with_it(clean, rng, name):
+    table = terms_of(clean, rng, **{name: 60_000 + 137 * np.arange(75)})
+    seen = np.repeat(1_700_000_000 + rng.permutation(150), 2)
+    table = table.assign(y=seen, z=pd.to_datetime(seen, unit="s"), w=seen / 7)
+    assert {each for each in found(table) if each[0] == Check.REPEATED} == {(Check.REPEATED, name)}
+
+
+def test_percentiles_and_counts_are_not_students():
+    ou = oulad.simulate(students=600)
+    features = ou.features(27)
+    table = features.assign(passed=np.arange(len(features)) % 2)
+    assert not {Check.REPEATED, Check.IDENTIFIER} & {check for check, _ in found(table)}
+
+
+def test_free_text_is_left_out_and_never_names_the_students(clean):
+    remarks = [f"Private remark {n}" for n in range(75)]
+    table = clean[:75].assign(x=remarks, Forename=GIVEN, Surname=FAMILY)
+    assert (Check.FREE_TEXT, "x") in found(table)
+    assert student_columns(table) == student_columns(table[:2]) == ("Forename", "Surname")
+    assert student_columns(table[["x", "town", "income"]]) == ()
+    assert student_columns(table.assign(pupil_no=range(75))) == ("pupil_no",)
+
+
+@pytest.mark.parametrize(
+    "values, are_classes",
+    [(["a", "b", "c"], True), ([0, 100], True), ([0, 1, 2], True), (range(1, 11), False), ([6, 7, 8], False)],
+)
+def test_marks_are_numbers_and_a_few_codes_are_classes(values, are_classes):
+    assert holds_classes(pd.Series(values)) == are_classes
+
+
+def test_groupings_merge_through_shared_rows():
+    assert merged_groups(np.array([0, 0, 1, 2]), np.array([7, 5, 5, 9])).tolist() == [0, 0, 0, 1]
 
 
 def test_copies_are_duplicates_but_chance_twins_are_not(clean):
@@ -122,10 +180,17 @@ def test_copies_are_duplicates_but_chance_twins_are_not(clean):
 
 
 def test_a_rare_class_is_named_with_its_size(clean):
-    clean.loc[:2, "passed"] = "absent"
+    clean.loc[:6, "passed"] = "absent"
     table = as_table(check_table(clean, "passed"))
     assert table[["check", "columns"]].to_numpy().tolist() == [["rare class", "passed"]]
-    assert "Only 3 of the rows can show what 'absent'" in table["detail"][0]
+    assert "Only 7 of the rows can show what 'absent'" in table["detail"][0]
+
+
+def test_a_value_that_few_students_have_is_counted_and_never_quoted(clean):
+    terms = clean.assign(student_id=clean.index // 6, left=np.nan)
+    terms.loc[:5, ["passed", "left"]] = "Zebedee has moved", 1
+    details = as_table(check_table(terms, "passed"))["detail"].str.cat()
+    assert "their rows are left out: 6." in details and "Zebedee" not in details
 
 
 def test_a_missing_column_or_a_constant_target_is_an_error(clean):

@@ -3,13 +3,15 @@
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype
-
-MOST_NUMBERED_CLASSES = 10
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 
 def holds_classes(target: pd.Series) -> bool:
-    """Words are classes, and so are numbers that take only a few values."""
-    return not is_numeric_dtype(target) or target.nunique() <= MOST_NUMBERED_CLASSES
+    """Words are classes, and so are two numbers, or up to five codes from 0 to 5. Marks are not."""
+    if not is_number(target) or target.nunique() <= 2:
+        return True
+    return target.nunique() <= 5 and bool(target.dropna().isin(range(6)).all())
 
 
 def class_names(target: pd.Series) -> pd.Series:
@@ -41,7 +43,17 @@ def row_codes(table: pd.DataFrame) -> np.ndarray:
     return pd.factorize(pd.util.hash_pandas_object(table, index=False))[0]
 
 
-def group_codes(column: pd.Series) -> np.ndarray:
+def group_codes(columns: pd.Series | pd.DataFrame) -> np.ndarray:
     """One whole number a group. A row with no group is a group of its own."""
-    codes, names = pd.factorize(column)
-    return np.where(codes < 0, len(names) + np.cumsum(codes < 0) - 1, codes)
+    table = pd.DataFrame(columns)
+    is_empty = table.isna().all(axis="columns").to_numpy()
+    return pd.factorize(np.where(is_empty, -np.cumsum(is_empty), row_codes(table)))[0]
+
+
+def merged_groups(*groupings: np.ndarray) -> np.ndarray:
+    """The smallest groups that keep together all that any one of the groupings does."""
+    rows = np.arange(len(groupings[0]))
+    firsts = [pd.Series(rows).groupby(codes).transform("first") for codes in groupings]
+    ends = np.tile(rows, len(firsts)), np.concatenate(firsts)
+    links = coo_array((np.ones(len(ends[0])), ends), shape=(len(rows), len(rows)))
+    return connected_components(links, directed=False)[1]
