@@ -6,7 +6,14 @@ import pytest
 
 from edubook.datasets import oulad, pe, uci_student, wou
 from edubook.errors import EdubookError
-from edubook.evaluation.checks import Check, as_table, check_table, holds_classes, merged_groups, student_columns
+from edubook.evaluation.checks import (
+    Check,
+    as_table,
+    check_table,
+    holds_classes,
+    merged_groups,
+    student_columns,
+)
 
 
 def found(table, target="passed", **options):
@@ -125,7 +132,10 @@ def terms_of(clean, rng, **columns):
     return students.loc[students.index.repeat(4)].assign(quiz=rng.random(300))
 
 
-GIVEN, FAMILY = [f"Given{chr(65 + n % 15)}" for n in range(75)], [f"Mc{chr(65 + n // 5)}" for n in range(75)]
+GIVEN, FAMILY = (
+    [f"Given{chr(65 + n % 15)}" for n in range(75)],
+    [f"Mc{chr(65 + n // 5)}" for n in range(75)],
+)
 
 
 @pytest.mark.parametrize("names", [("First name", "Surname"), ("Etunimi", "Sukunimi")])
@@ -144,8 +154,8 @@ def test_the_student_is_the_number_and_not_a_time_that_goes_with_it(clean, rng, 
 
 
 def test_percentiles_and_counts_are_not_students():
-    ou = oulad.simulate(students=600)
-    features = ou.features(27)
+    snapshot = oulad.simulate(students=600).at(day=27)
+    features = snapshot.select(*snapshot.groups).reset_index(drop=True)
     table = features.assign(passed=np.arange(len(features)) % 2)
     assert not {Check.REPEATED, Check.IDENTIFIER} & {check for check, _ in found(table)}
 
@@ -161,7 +171,13 @@ def test_free_text_is_left_out_and_never_names_the_students(clean):
 
 @pytest.mark.parametrize(
     "values, are_classes",
-    [(["a", "b", "c"], True), ([0, 100], True), ([0, 1, 2], True), (range(1, 11), False), ([6, 7, 8], False)],
+    [
+        (["a", "b", "c"], True),
+        ([0, 100], True),
+        ([0, 1, 2], True),
+        (range(1, 11), False),
+        ([6, 7, 8], False),
+    ],
 )
 def test_marks_are_numbers_and_a_few_codes_are_classes(values, are_classes):
     assert holds_classes(pd.Series(values)) == are_classes

@@ -73,14 +73,15 @@ class Cuts:
         return Rule(parts, detail, lambda rest: self._fit(rest).spare >= 0)
 
     def _fit(self, names: Sequence[str]) -> _Fit:
-        matrix = np.hstack([standardised(self.numbers[list(names)])[self.rows], self.at_cut])
+        marks = standardised(self.numbers[list(names)])
+        matrix = np.hstack([marks[self.rows], self.at_cut])
         line = _best_line(matrix, self.is_above)
         is_right = (matrix @ line > 0) == self.is_above
         if not is_right.all() and len(set(self.is_above[is_right])) == 2:
             # A few results that a teacher overruled would bend the rule for the others.
             line = _best_line(matrix[is_right], self.is_above[is_right])
-        is_wrong = (matrix @ line > 0) != self.is_above
-        mistakes = len(set(self.rows[is_wrong]))
+        cuts_passed = (np.add.outer(marks @ line[: len(names)], line[len(names) :]) > 0).sum(axis=1)
+        mistakes = (cuts_passed != self.codes).sum()
         used = matrix.shape[1] - 1 + choice_cost(self.numbers.shape[1], len(names))
         weights = pd.Series(line[: len(names)], names)
         return _Fit(weights, mistakes, spare_weights(self.sizes, mistakes) - used)

@@ -23,7 +23,7 @@ def find_identifiers(table: pd.DataFrame, key: Key | None) -> list[Finding]:
     for name in _headed_pair(students):
         reasons[name] = "With another column it gives the student's name."
     for name in key.columns if key else ():
-        reasons[name] = reasons[name] or "It says which student a row belongs to."
+        reasons[name] = "It says which student a row belongs to."
     return [
         Finding(
             Check.FREE_TEXT if is_free_text(table[name]) else Check.IDENTIFIER,

@@ -36,7 +36,7 @@ def gives(column: pd.Series, question: Thresholds, is_only_question: bool) -> st
         share = 1 - max(column.fillna(0).corr(target) ** 2, _rank_agreement(column, target))
         if unexplained(share, len(column), 1) <= 1 - LEAST_R2:
             return f"{explains(share)} in {question.what}"
-    return question.verdict([column.name])
+    return question.verdict([column.name]).words
 
 
 def _rank_agreement(column: pd.Series, target: pd.Series) -> float:
@@ -102,6 +102,8 @@ def _marks_out_class(rows: np.ndarray, target: np.ndarray) -> bool:
 
     A leaving date is filled only for some of those who fail, and so would miss a tree's bar.
     """
+    if spare_weights(np.bincount(target.astype(int)), (rows != target).sum()) >= 1:
+        return True
     hits, share = target[rows].sum(), target.mean()
     is_pure = 1 - hits / rows.sum() <= 0.05 * (1 - share)
     # To pick out some of a class that holds most rows anyway is no feat.

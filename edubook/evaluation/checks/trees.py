@@ -1,8 +1,8 @@
 """Rules made of a few thresholds, such as "attendance over 80 and a score over 70"."""
 
 from collections.abc import Sequence
-from itertools import combinations
-from typing import Any
+from itertools import combinations, repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -35,6 +35,11 @@ def strongest_columns(data: pd.DataFrame, target: Any, count: int) -> list[str]:
     return list(gains.nlargest(count).index)
 
 
+class Verdict(NamedTuple):
+    strength: float
+    words: str  # what the columns give, or nothing if they fall short
+
+
 class Thresholds:
     """How well a small tree gives one answer: numbers, or True for the rows of one class."""
 
@@ -44,33 +49,31 @@ class Thresholds:
         self._encodings: dict[Any, np.ndarray] = {}
 
     def rule(self) -> Rule | None:
-        """The first pair that gives the answer, or else triple, among the strongest columns."""
+        """The pair or triple of the strongest columns that gives the answer most convincingly."""
         strongest = strongest_columns(self.data, self.answers, _SHORTLIST)
-        for names in (*combinations(strongest, 2), *combinations(strongest, 3)):
-            if verdict := self.verdict(names):
-                order = np.argsort(-self._tree(names).feature_importances_)
-                detail = f"A short rule on them {verdict}."
-                return Rule(
-                    [names[i] for i in order], detail, lambda rest: bool(self.verdict(rest))
-                )
-        return None
+        tried = (*combinations(strongest, 2), *combinations(strongest, 3))
+        verdicts = {names: verdict for names in tried if (verdict := self.verdict(names)).words}
+        if not verdicts:
+            return None
+        best = max(verdicts, key=lambda names: verdicts[names].strength)
+        columns = [best[i] for i in np.argsort(-self._tree(best).feature_importances_)]
+        detail = f"A short rule on them {verdicts[best].words}."
+        return Rule(columns, detail, lambda rest: bool(self.verdict(rest).words))
 
-    def verdict(self, names: Sequence[str]) -> str:
-        """What the columns give, in words, or nothing if they fall short."""
+    def verdict(self, names: Sequence[str]) -> Verdict:
         losses, rows = self._losses(self._tree(names).tree_), len(self.answers)
         levels = sum(self.data[name].nunique() for name in names if not is_number(self.data[name]))
         splits = np.arange(len(losses))
-        if not self.is_class:
-            shares = losses / losses[0]
-            left = min(map(unexplained, shares, [rows] * len(shares), 3 * splits + levels))
-            return f"{explains(shares[-1])} in {self.what}" if left <= 1 - LEAST_R2 else ""
-        sizes = np.bincount(self.answers.astype(int))
-        weights = 2 * splits + len(names) - 2 + levels / 2
-        spare = [spare_weights(sizes, mistakes) for mistakes in losses] - weights
-        mistakes = losses[spare.argmax()]
-        return (
-            f"tells {self.what} from the rest {in_rows(mistakes, rows)}" if spare.max() >= 0 else ""
-        )
+        if self.is_class:
+            sizes = np.bincount(self.answers.astype(int))
+            weights = 2 * splits + len(names) - 2 + levels / 2
+            spare = [spare_weights(sizes, mistakes) for mistakes in losses] - weights
+            words = f"tells {self.what} from the rest {in_rows(losses[spare.argmax()], rows)}"
+        else:
+            shares, weights = losses / losses[0], 3 * splits + len(names) + levels
+            spare = 1 - LEAST_R2 - np.array(list(map(unexplained, shares, repeat(rows), weights)))
+            words = f"{explains(shares[spare.argmax()])} in {self.what}"
+        return Verdict(spare.max(), words if spare.max() >= 0 else "")
 
     def _tree(self, names: Sequence[str]) -> DecisionTreeRegressor:
         matrix = np.column_stack([self.encoded(self.data[name]) for name in names])
