@@ -57,7 +57,7 @@ from edubook.display.figures.ranges import plot_ranges, plot_scores
 from edubook.display.tables import score_table, table
 from edubook.evaluation.calibration import calibration_summary, reliability
 from edubook.evaluation.checks import as_table, check_table
-from edubook.evaluation.giveaways import strongest_columns
+from edubook.evaluation.checks import strongest_columns
 from edubook.evaluation.metrics import metric_label
 from edubook.run import Run
 

@@ -18,8 +18,9 @@ from edubook.datasets.table.cells import NO_MARK as MISSING_NUMBER
 from edubook.datasets.table.cells import tidy
 from edubook.errors import EdubookError
 from edubook.evaluation.block import Rows, fit_block
-from edubook.evaluation.columns import as_features, is_number
-from edubook.evaluation.identifiers import find_identifiers, is_personal
+from edubook.evaluation.checks.columns import as_features, is_number
+from edubook.evaluation.checks import student_columns
+from edubook.evaluation.checks.headings import names_student as is_personal
 from edubook.evaluation.splits import Split
 
 
@@ -76,7 +77,7 @@ def _read(
 
 def _likeliest_identifier(new: pd.DataFrame, problem: Problem) -> str:
     others = new.drop(columns=[*problem.data, problem.question.target], errors="ignore")
-    names = [*problem.identifiers, *find_identifiers(others), *filter(is_personal, others)]
+    names = [*problem.identifiers, *student_columns(others), *filter(is_personal, others)]
     names.insert(0 if is_personal(problem.question.group) else len(names), problem.question.group)
     return next((name for name in names if name in new), "")
 

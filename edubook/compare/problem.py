@@ -11,7 +11,7 @@ from edubook.compare.folds import time_order
 from edubook.datasets.table import require_columns
 from edubook.errors import EdubookError
 from edubook.evaluation.checks import FOLDS, Check, Finding, check_table, class_sizes
-from edubook.evaluation.columns import (
+from edubook.evaluation.checks.columns import (
     as_features,
     class_names,
     group_codes,

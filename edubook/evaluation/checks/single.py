@@ -55,7 +55,7 @@ def _is_smooth(keys: np.ndarray, answers: np.ndarray) -> bool:
 
 
 def band_of(column: pd.Series, source: pd.Series) -> str:
-    """In how many rows the column follows from `source`, as a letter does from a mark, or nothing."""
+    """In how many rows the column follows from `source`, as a letter from a mark, or nothing."""
     is_known = column.notna() & source.notna()
     bands, levels = pd.factorize(column[is_known])
     rows = len(bands)

@@ -65,7 +65,7 @@ def _is_spelt_like_names(column: pd.Series) -> bool:
 
 
 def find_key(table: pd.DataFrame, target: str, never: Collection[str] = ()) -> Key | None:
-    """Rows that share a student's number or name also share that student's sex, past marks and so on.
+    """Rows that share a student's number or name also share that student's sex, age and so on.
 
     The more plainly a column's heading names the student, the less such evidence it needs.
     """
