@@ -415,9 +415,9 @@ quote(without_second=accuracy[~has_second].mean(), with_second=accuracy[has_seco
 first_fifty = replace(splits, repeats=min(repeats, 50))
 
 
-def on_fifty(name, own_models, known=data):
-    own_metrics = ["accuracy", "specificity", "f1", "auc"]
-    return run.evaluate(name, own_models, known, target, first_fifty, metrics=own_metrics)
+def on_fifty(name, models, known=data, inspect=None):
+    fewer = ["accuracy", "specificity", "f1", "auc"]
+    return run.evaluate(name, models, known, target, first_fifty, metrics=fewer, inspect=inspect)
 
 
 # %% [markdown]
@@ -426,7 +426,7 @@ def on_fifty(name, own_models, known=data):
 # %%
 from sklearn.pipeline import make_pipeline
 
-selected = on_fifty("selected features", models)
+selected = on_fifty("selected features", models, inspect=scoring["inspect"])  # cached from 75/25
 on_twelve = on_fifty("12 features", {"Ensemble": rbe_pipeline(keep=12, **settings)})
 on_all = on_fifty("all features", {"Ensemble": make_pipeline(prepare, ensemble)})
 three = pd.concat([selected.summary, on_twelve.summary, on_all.summary])
