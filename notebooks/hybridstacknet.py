@@ -212,15 +212,16 @@ score_table(described.summary[~is_main], "The other metrics", fold=True)
 from edubook.models.hybridstacknet import with_own_smote
 
 
-def build_stack(meta_inputs, smote, features_per_split, settings):
+def build_stack(meta_learner_sees, oversampling, features_per_split, settings):
     learners = base_learners(trees, max_features=None if features_per_split == "all" else "sqrt")
     strengths = (0.1, 1, 10)
     if settings == "library defaults":
         learners, strengths = {name: (model, {}) for name, (model, _) in learners.items()}, (1,)
-    if smote == "in each base learner":
+    if oversampling == "in each base learner":
         learners = with_own_smote(learners)
-    own_steps = steps if smote == "on the training rows" else steps[:-1]  # the last step is SMOTE
-    return HybridStackNet(NestedSearch(own_steps, learners), Layout(on=meta_inputs), strengths)
+    shared = steps if oversampling == "on the training rows" else steps[:-1]  # SMOTE is the last
+    search = NestedSearch(shared, learners)
+    return HybridStackNet(search, Layout(on=meta_learner_sees), strengths)
 
 
 # %% [markdown]
@@ -247,10 +248,12 @@ from dataclasses import replace
 from edubook.claims.readings import Reading
 
 
-def reading(pupil_id, smote, **others):
-    rows = data.assign(ID=range(len(data))) if pupil_id == "kept" else data
-    rows, labels = smote_before_the_split(rows) if smote == "before the split" else (rows, target)
-    return Reading(build_stack(smote=smote, **others), rows, labels, replace(splits, repeats=1))
+def reading(row_number, **model_options):
+    rows = data.assign(ID=range(len(data))) if row_number == "kept" else data
+    labels = target
+    if model_options["oversampling"] == "before the split":
+        rows, labels = smote_before_the_split(rows)
+    return Reading(build_stack(**model_options), rows, labels, replace(splits, repeats=1))
 
 
 readings = run.read_every_way(reading, most=64)

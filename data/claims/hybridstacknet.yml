@@ -233,7 +233,7 @@ assumptions:
     why: >-
       The model description says that it combines probabilities, while equation 11 passes it two
       labels. We knew from a first trial that labels score a little higher.
-    choice: meta_inputs
+    choice: meta_learner_sees
     options: [probabilities, labels]
   - open: Where does SMOTE run?
     ours: >-
@@ -245,7 +245,7 @@ assumptions:
       SMOTE inside each base learner would give. Its section on preprocessing can be read as
       resampling the whole file first. Leaving SMOTE out goes against its text, and we knew from a
       first trial that it scores higher.
-    choice: smote
+    choice: oversampling
     options: [on the training rows, in each base learner, before the split, nowhere]
     leaks: [before the split]
   - open: How many features does a tree try at each split?
@@ -265,7 +265,7 @@ assumptions:
   - open: Is the pupil's ID a feature?
     ours: No.
     why: It is a row number, and is not among the features that the paper ranks.
-    choice: pupil_id
+    choice: row_number
     options: [left out, kept]
   - open: Were gradient boosting, XGBoost and the MLP tuned?
     ours: No. They have their libraries' defaults.
