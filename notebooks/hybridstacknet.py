@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # # HybridStackNet: 99% on a label that is a rule
 #
 # A paper in *Scientific Reports* {cite}`hybridstacknet` stacks a random forest and a support vector
@@ -7,9 +7,17 @@
 # the stack gives us {glue:text}`as described / HybridStackNet / accuracy` as described, and reaches
 # the claim in {glue:text}`readings / reaching` of the {glue:text}`readings / count` readings that
 # we tried. But the label turns out to be a formula of three of the inputs, and without them the
-# stack scores {glue:text}`without the rule / HybridStackNet / accuracy`, no better than guessing.
+# stack scores {glue:text}`without four columns / HybridStackNet / accuracy`, no better than
+# guessing.
 #
 # {glue}`headline`
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# # HybridStackNet: can a model grade pupils with 99% accuracy?
+#
+# A paper in *Scientific Reports* stacks a random forest and a support vector machine, and sorts 500
+# physical education pupils into three levels with an accuracy of 0.992. You will build its model
+# and rerun its test. Does the number come back? And if it does, should a school use the model?
 
 # %% tags=["parameters"]
 scale = "paper"  # paper, quick or smoke
@@ -81,7 +89,7 @@ plot_classes(data[[attendance, overall]], target, classes, title)
 # real ones until the classes are equally large. All four learn from the rows that they are given,
 # so they must only ever be given training rows. Anything else is *data leakage*.
 
-# %%
+# %% tags=["model"]
 from edubook.models.hybridstacknet import base_learners, preprocessing
 
 show_source(preprocessing, base_learners)
@@ -160,7 +168,12 @@ stack_and_rivals = HybridStackNet(NestedSearch(steps, bases | rivals), variants=
 
 # %% [markdown]
 # ## Do the numbers come back?
-#
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# **Before you run this,** guess the stack's accuracy, and how far it will move from one shuffle of
+# the pupils to the next.
+
+# %% [markdown]
 # The paper reports the mean of one five-fold cross-validation. Another shuffle would give another
 # mean, so we repeat it, and give the {term}`prediction range` in which one more such mean would
 # fall. The *yardsticks* run beside it: a baseline that always answers the commonest class, and
@@ -190,7 +203,7 @@ score_table(described.summary[is_main], "Mean scores, with the range of 95% of r
 # %% tags=["remove-input"]
 score_table(described.summary[~is_main], "The other metrics", fold=True)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The paper's baselines come back well. Our accuracies are
 # {glue:text}`as described / Decision tree / accuracy` for the tree,
 # {glue:text}`as described / Random forest / accuracy` for the forest,
@@ -201,10 +214,15 @@ score_table(described.summary[~is_main], "The other metrics", fold=True)
 # The stack does not come back. Its mean is {glue:text}`as described / HybridStackNet / accuracy`,
 # and the range in which 95% of reruns would fall is
 # {glue:text}`as described / HybridStackNet / accuracy / range`.
-#
-# ### Did we read the paper wrongly?
-#
-# When a replication falls short, the first suspect is the replication. The paper leaves five things
+
+# %% [markdown]
+# ### Could the paper be read another way?
+
+# %% [markdown] tags=["finding"]
+# When a replication falls short, the first suspect is the replication.
+
+# %% [markdown]
+# The paper leaves five things
 # open that could move its headline, and we listed the options for each before running them
 # together. Four of the five change the model.
 
@@ -258,6 +276,9 @@ def reading(row_number, **model_options):
 
 readings = run.read_every_way(reading, most=64)
 
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# **Guess first:** which one of the five choices will move the accuracy most, and which way?
+
 # %% [markdown]
 # A *specification curve* shows them all. Each column is one reading, with its score at the top and
 # its options marked below.
@@ -272,16 +293,19 @@ from edubook.display.tables import choice_table
 
 choice_table(readings)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The readings score from {glue:text}`readings / worst` to {glue:text}`readings / best`. Of the
 # {glue:text}`readings / count`, {glue:text}`readings / reaching` come within 0.01 of the claim, and
 # {glue:text}`readings / reaching without a leak` of those have no leak.
 #
 # READINGS
-#
+
+# %% [markdown]
 # One cross-validation is one draw, so we repeat one reading in full: no SMOTE, and every feature
-# tried at each split. We had found it earlier, knowing what we were looking for, and it is not the
-# paper's protocol.
+# tried at each split. It is not the paper's protocol.
+
+# %% [markdown] tags=["finding"]
+# We had found it earlier, knowing what we were looking for.
 
 # %%
 from edubook.display.tables import verdict_table
@@ -291,11 +315,12 @@ run.evaluate("no SMOTE", no_smote, data, target, splits, metrics=[*task.metrics,
 verdicts = run.verdicts(so_far=True)
 verdict_table(verdicts, "The paper's headline figures", matching="^HybridStackNet:.*Abstract")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Its accuracy is {glue:text}`no SMOTE / HybridStackNet / accuracy`, and the notes in the table show
 # how closely it gives the paper's other scores too. So the claimed figures are well within this
 # model's reach.
-#
+
+# %% [markdown]
 # ### Is the stack better than its parts?
 #
 # We go back to the stack as described. The models were tested on the same folds, so we can subtract
@@ -310,14 +335,15 @@ names = [*bases, *rivals, *variants]
 leads = [described.compare("HybridStackNet", name, "accuracy") for name in names]
 leads = pd.DataFrame(leads, names).sort_values("mean")
 title = "The stack is ahead of the SVM, KNN and MLP, and of no tree-based model"
-plot_ranges(leads, title, "The stack's lead in accuracy", zero=True)
+plot_ranges(leads, title, "The stack's lead in accuracy", zero=True, bars="interval")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The stack is far ahead of the SVM, KNN and the MLP, as the paper says. But we can't tell it from
 # the forest inside it, so the ablation shows no gain from adding the SVM or the meta-learner.
 # Gradient boosting ({glue:text}`as described / Gradient boosting / accuracy`) and XGBoost
 # ({glue:text}`as described / XGBoost / accuracy`) are ahead of it, untuned.
-#
+
+# %% [markdown]
 # ### Which pupils are misjudged?
 #
 # A *confusion matrix* counts the pupils of each true class by the answer that they were given.
@@ -334,10 +360,11 @@ high = matrices["HybridStackNet"].loc["High"]
 quote(high_found=f"{high['High'] / high.sum():.0%}")
 plot_confusions(matrices, "Pupils in an average test fold: the rare class is the hard one")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The stack finds {glue:text}`high_found` of the High performers, which barely shows in its
 # accuracy because they are so few.
-#
+
+# %% [markdown]
 # The paper's matrices name the rare class *Medium*. Label encoding numbers the classes
 # alphabetically (Average, High, Low), and reading those numbers as Low, Medium, High would give
 # just the matrices that it describes. We match its classes to ours by their sizes.
@@ -353,8 +380,12 @@ curves = roc_curves(described.predictions)
 plot_roc(curves[paper_models], "The tree-based models separate the classes almost perfectly")
 
 # %% [markdown]
-# The area under such a curve is the AUC. The stack's and the forest's curves all but coincide.
-#
+# The area under such a curve is the AUC.
+
+# %% [markdown] tags=["finding"]
+# The stack's and the forest's curves all but coincide.
+
+# %% [markdown]
 # ### What does the model respond to?
 #
 # The paper opens up one fitted model in three ways. We do the same for the first fold of every
@@ -370,10 +401,11 @@ importances = importances.reindex(columns=data.columns).fillna(0)  # a dropped f
 top_ten = column_ranges(importances).nlargest(10, "mean")
 plot_ranges(top_ten, "Three features lead the ranking", "Share of the forest's importance")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # These are the paper's three, though it puts attendance first. We get its order, and its shares
 # for the other two, from the forest that selects the features, which sees the rows before SMOTE.
-#
+
+# %% [markdown]
 # Next, **partial dependence**: give every test pupil the same value of one feature, and average
 # the predicted probabilities. We draw the paper's six features, in their own units.
 
@@ -382,17 +414,22 @@ from edubook.display.figures.explanations import plot_dependence
 from edubook.evaluation.explanations import dependence_by_fit
 
 motivation = "Motivation_Level"
-lesser = ["Improvement_Rate", "Speed_Agility_Score", "Health_Fitness_Knowledge_Score"]
-features = [attendance, overall, motivation, *lesser]
+next_three = ["Improvement_Rate", "Speed_Agility_Score", "Health_Fitness_Knowledge_Score"]
+features = [attendance, overall, motivation, *next_three]
 dependence = {name: dependence_by_fit(fits, data[name]) for name in features}
 title = "The predictions move in steps with three features, and ignore the others"
 plot_dependence(dependence, classes, title)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The paper finds a peak and a V in the curves for motivation, and so do we. It takes the middle of
 # that axis to be moderate motivation. With alphabetical codes the middle is *Low*, and the finding
 # is a plain one: pupils with low motivation are called Low performers.
-#
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# **What do you see?** Describe the shape of the curves for attendance and the overall score. Is
+# that how you would expect children to behave?
+
+# %% [markdown]
 # Last, **LIME** explains a single prediction. It scatters made-up pupils around a real one, and
 # fits a linear model to the stack's answers. The scatter is random, so we ask with ten seeds about
 # the test pupil whom the first model is surest to be Low, and likewise High.
@@ -419,43 +456,53 @@ from edubook.display.figures.explanations import plot_local_weights
 cases = {"Why Low?": explain_surest("Low").head(6), "Why High?": explain_surest("High").head(6)}
 plot_local_weights(cases, "LIME's leading conditions barely move from seed to seed")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Poor attendance and a poor score make the first pupil Low, in spite of high motivation. For the
 # second, flexibility is among the first three conditions. LIME explains the model, and a model that
 # has seen so few High performers picks up their accidents too.
-#
+
+# %% [markdown]
 # ## Do they mean what they seem to?
-#
+
+# %% [markdown] tags=["finding"]
 # Steps as sharp as those of the partial dependence are not how children behave. The paper calls the
-# label a composite of physical and academic performance, so perhaps it was *computed*. A very small
-# tree can tell us. We fit it to all the rows, because we want to describe the file rather than
-# predict.
+# label a composite of physical and academic performance, so perhaps it was *computed*.
+
+# %% [markdown]
+# A very small tree can show what the label depends on. We fit it to all the rows, because we want
+# to describe the file rather than predict.
 
 # %%
 from edubook.display.figures.diagram import plot_rule
 
 columns = pd.get_dummies(data, prefix_sep="=")
-rule = DecisionTreeClassifier(max_leaf_nodes=7, random_state=seed).fit(columns, target)
-right = (rule.predict(columns) == target).sum()
-plot_rule(rule, f"A tree with seven leaves gives {right} of the {len(target)} labels")
+small_tree = DecisionTreeClassifier(max_leaf_nodes=7, random_state=seed).fit(columns, target)
+right = (small_tree.predict(columns) == target).sum()
+plot_rule(small_tree, f"A tree with seven leaves gives {right} of the {len(target)} labels")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The thresholds are all but round numbers. A pupil is Low with attendance under 80, an overall
 # score under 60 or low motivation; High with attendance over 90, a score over 80 and high
 # motivation; and Average otherwise. The models have been learning a formula whose inputs they were
 # handed.
-#
-# So we climb down a {term}`ladder`. The paper already keeps its preprocessing inside the folds, and
-# each pupil has one row, so neither of the usual leaks needs correcting. The first correction
-# removes the two marks that exist only when the term is over. The second also removes the rule's
-# other two inputs. These two rungs take the first ten repeats.
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# **Read the tree.** What do you notice about its thresholds? Guess what the stack will score
+# without the columns that the tree uses.
+
+# %% [markdown]
+# Now we climb down a {term}`ladder`. The paper already keeps its preprocessing inside the folds,
+# and each pupil has one row, so neither of the usual leaks needs correcting. The first correction
+# removes the two marks that exist only when the term is over. The second also removes attendance
+# and motivation. These two rungs take the first ten repeats.
 
 # %%
 without_marks = data.drop(columns=[overall, "Final_Grade"])
-without_rule = without_marks.drop(columns=[attendance, motivation])
+without_four = without_marks.drop(columns=[attendance, motivation])
 models = {"HybridStackNet": HybridStackNet(NestedSearch(steps, bases))} | yardsticks()
 first_ten = replace(splits, repeats=min(repeats, 10))
-for rung, known in {"without final marks": without_marks, "without the rule": without_rule}.items():
+tables = {"without final marks": without_marks, "without four columns": without_four}
+for rung, known in tables.items():
     run.evaluate(rung, models, known, target, first_ten, metrics=task.metrics)
 
 # %% tags=["remove-input"]
@@ -464,22 +511,23 @@ from edubook.display.figures.ranges import plot_ladder
 rungs = {
     "As described": "as described",
     "Without the overall score and the final grade": "without final marks",
-    "Also without attendance and motivation": "without the rule",
+    "Also without attendance and motivation": "without four columns",
 }
 title = "Without the rule's inputs, nothing is left to predict from"
 shown = ["HybridStackNet", "LightGBM", "Do nothing"]
 plot_ladder(run.summary, rungs, shown, "accuracy", title, claimed=readings.claimed)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Without the final marks the stack still scores
 # {glue:text}`without final marks / HybridStackNet / accuracy`, because two of the rule's three
 # inputs remain. Without all three it scores
-# {glue:text}`without the rule / HybridStackNet / accuracy` and LightGBM
-# {glue:text}`without the rule / LightGBM / accuracy`, where always giving the same answer scores
-# {glue:text}`without the rule / Do nothing / accuracy`. Neither finds anything in the fitness
-# tests, last term's grade or the rest. The high scores are real, but a teacher who has these three
-# columns can work out the label with no model.
-#
+# {glue:text}`without four columns / HybridStackNet / accuracy` and LightGBM
+# {glue:text}`without four columns / LightGBM / accuracy`, where always giving the same answer
+# scores {glue:text}`without four columns / Do nothing / accuracy`. Neither finds anything in the
+# fitness tests, last term's grade or the rest. The high scores are real, but a teacher who has
+# these three columns can work out the label with no model.
+
+# %% [markdown]
 # ## Do the paper's numbers agree with each other?
 #
 # These [checks](../book/arithmetic.md) need no training, only the stack's figures as printed.
@@ -506,12 +554,13 @@ checks = [
 ]
 paper_table(arithmetic.as_table(checks), "The stack's printed figures, checked against each other")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # They do. The accuracy is a whole number of mistakes, and the recall is the weighted one that the
 # text names rather than the plain mean that its equation shows. One sentence slips: it calls the
 # stack's AUC of {glue:text}`claimed / HybridStackNet AUC` the highest, beside the forest's
 # {glue:text}`claimed / Random forest AUC`.
-#
+
+# %% [markdown]
 # ## Every claim, and what we had to assume
 #
 # The paper also reads numbers and shapes off its figures, so we read the same off ours, once for
@@ -547,7 +596,7 @@ claims = {name: f"{name}: accuracy" for name in paper_models}
 title = "The four baselines come back, and the stack as described falls short"
 quote(headline=plot_claims(verdicts, claims, title, "Accuracy, as the mean of five folds"))
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # ## What to take away
 #
 # - A careful protocol can't rescue a label that is computed from the inputs. Before you trust a
@@ -555,7 +604,8 @@ quote(headline=plot_claims(verdicts, claims, title, "Accuracy, as the mean of fi
 # - Compare an ensemble with its best member on the same folds, and look at the interval of the
 #   difference.
 # - Label encoding is alphabetical. Check the order before you name a row or read an axis.
-#
+
+# %% [markdown]
 # ## Exercises
 #
 # ```{exercise}
@@ -621,7 +671,7 @@ score_table(compared.summary, "One tree does better without SMOTE")
 # ```
 
 # %%
-rows, labels = smote_before_the_split(without_rule)
+rows, labels = smote_before_the_split(without_four)
 forest, _ = bases["Random forest"]
 models = {"Random forest": forest, "Do nothing": yardsticks()["Do nothing"]}
 leaky = run.evaluate("SMOTE before the split", models, rows, labels, first_ten)

@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # # The RBE ensemble: on our stand-in, a lead too small to measure
 #
 # Gonzales and colleagues {cite}`rbe_ensemble` average three classical models and three networks to
@@ -18,6 +18,15 @@
 # ```
 #
 # {glue}`headline`
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# # The RBE ensemble: are six models better than one?
+#
+# Gonzales and colleagues average three classical models and three networks to predict which
+# Peruvian pupils will pass, and report that the average beats all six, significantly. We don't have
+# their transcripts, so you will run the whole method on stand-in data: real Portuguese pupils,
+# marked on the same scale. That cannot confirm or refute the paper. But is the ensemble ahead here,
+# and how would you know?
 
 # %% tags=["parameters"]
 scale = "paper"  # paper, quick or smoke
@@ -103,10 +112,11 @@ mark = data[strongest].rename(uci_student.in_words(strongest))
 quote(pupils=len(data), pass_share=f"{target.mean():.0%}")
 plot_pass_rates(mark, target, "Only pupils near the pass mark are in doubt")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Of the {glue:text}`pupils` pupils, {glue:text}`pass_share` pass. The second period's mark all but
 # settles it for most of them, which leaves the models a narrow band to disagree about.
-#
+
+# %% [markdown]
 # ## The model
 #
 # ### The pipeline
@@ -159,7 +169,7 @@ paper_table(paper_weights, "The paper's own weights", digits=4)
 # + \mathbf W_0\,\mathbf x_t + \mathbf W_1\,\mathbf x_{t+1}\right)
 # $$
 
-# %%
+# %% tags=["model"]
 from edubook.models.rbe_ensemble.network import AlexNet, GRUNetwork, RowGRU
 
 show_source(AlexNet)
@@ -181,7 +191,7 @@ AlexNet(columns=8, outputs=2, width=width)
 # \mathbf h_t = \mathbf z_t \odot \mathbf h_{t-1} + (1 - \mathbf z_t) \odot \mathbf n_t
 # $$
 
-# %%
+# %% tags=["model"]
 show_source(RowGRU, GRUNetwork)
 
 # %% [markdown]
@@ -236,6 +246,36 @@ def resplit(name, test_share):
 
 scenarios = {"50/50": resplit("50/50", 0.5), "75/25": middle, "90/10": resplit("90/10", 0.1)}
 
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# Now train the networks as you have them above, edited or not, on a few of the same splits.
+#
+# ```python
+# from sklearn.base import clone
+# from sklearn.pipeline import make_pipeline
+#
+# from edubook.display.tables import score_table
+# from edubook.models.networks.initial_weights import start_like_keras
+#
+#
+# def my_alexnet(columns, outputs):
+#     return start_like_keras(AlexNet(columns, outputs, width))
+#
+#
+# def my_gru(columns, outputs):
+#     return GRUNetwork(outputs, width)
+#
+#
+# alexnet, gru = ensemble.members()["AlexNet"], ensemble.members()["GRU"]
+# mine = {
+#     "My AlexNet": make_pipeline(*pipeline[:-1], clone(alexnet).set_params(network=my_alexnet)),
+#     "My GRU": make_pipeline(*pipeline[:-1], clone(gru).set_params(network=my_gru)),
+#     "The book's AlexNet": make_pipeline(*pipeline[:-1], alexnet),
+#     "The book's GRU": make_pipeline(*pipeline[:-1], gru),
+# }
+# few = run.evaluate("mine", mine, data, target, replace(splits, first=5))
+# score_table(few.summary, "Mean accuracy on five splits")
+# ```
+
 # %% [markdown]
 # Like the paper, we draw a bar for each model in each scenario.
 
@@ -245,6 +285,9 @@ from edubook.display.figures.rbe_ensemble import plot_scenarios
 paper_models = [*MEMBERS, "Ensemble"]
 title = "The seven models score much alike"
 plot_scenarios(run.summary, list(scenarios), paper_models, metrics, title)
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# **What do you see?** Which model would you pick, and how sure are you?
 
 # %% [markdown]
 # Sensitivity is the share of passing pupils who are called a pass, and specificity the share of
@@ -266,7 +309,7 @@ everything = everything[everything["model"].isin(paper_models)]
 everything["score"] = everything["model"] + ": " + everything["metric"].map(metric_label)
 score_table(everything, "Every score in every scenario", rows="score", columns="experiment")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The paper's order shows in the means. In all three scenarios the ensemble is ahead of every member
 # on accuracy, AUC and the Brier score. Its accuracy also rises with the training rows, from
 # {glue:text}`50/50 / Ensemble / accuracy` to {glue:text}`75/25 / Ensemble / accuracy` to
@@ -277,7 +320,8 @@ score_table(everything, "Every score in every scenario", rows="score", columns="
 # between them. The networks as a group are level with the classical models, though ours are small
 # and give up a fifth of their rows to {term}`early stopping`. Above all, the ranges dwarf the gaps.
 # Which pupils land in the test set matters far more than which model is asked.
-#
+
+# %% [markdown]
 # ### Is the ensemble best, and significantly?
 #
 # The paper answers with the **Diebold–Mariano test**. For two models, take the difference $d_i$
@@ -300,13 +344,17 @@ p_values = {name: dm.pairwise_p_values(each, paper_models) for name, each in sce
 plot_p_values(p_values["75/25"][tests], "The same errors at 75/25, and three sets of p-values")
 
 # %% [markdown]
-# The top panel shows each pair's median p-value over the runs. On one run's pupils the models can't
+# The top panel shows each pair's median p-value over the runs.
+
+# %% [markdown] tags=["finding"]
+# On one run's pupils the models can't
 # be told apart, and the ensemble is significantly better than all six members in
 # {glue:text}`75/25 / Ensemble / significant on one run's probabilities / count` of the runs. Treat
 # the runs as the cases, as the middle panel does, and the paper's finding appears: the ensemble's
 # probabilities beat every member's. The corrected test, on the very same numbers, separates none of
 # these pairs.
-#
+
+# %% [markdown]
 # The other two scenarios add more pairs, and among many tests a few come out small by chance.
 # {term}`Holm's correction` allows for that.
 
@@ -320,11 +368,15 @@ quote(pairs=len(corrected), small=(corrected < 0.05).sum())
 quote(smallest=corrected.min(), smallest_after_holm=after_holm.min())
 table(every_pair.sort_values(dm.CORRECTED), "Every p-value, in order of the corrected test's")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Of the {glue:text}`pairs` pairs, the corrected test puts {glue:text}`small` below 0.05. Its
 # smallest p-value is {glue:text}`smallest`, which Holm's correction raises to
 # {glue:text}`smallest_after_holm`.
-#
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# **Guess first:** when two models are equally good, how often will each test call them different?
+
+# %% [markdown]
 # Which answer should we believe? We can test the tests. Simulate a school in which two marks bear
 # equally on passing, and give each mark to one of two straight-line models. Neither is better, so a
 # sound test should find a difference in 5% of such schools.
@@ -337,7 +389,7 @@ alarms = dm.false_alarms(schools, pupils=649, runs=500, test_share=0.25, seed=se
 quote(alarms_over_runs=f"{alarms[dm.OVER_RUNS]:.0%}")
 plot_false_alarms(alarms, "Counting the runs as evidence finds differences that aren't there")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The test over runs raises a false alarm in {glue:text}`alarms_over_runs` of the schools, and
 # pooling every run's pupils is little better. In any one school, one mark happens to fit a little
 # better than the other. Every resplit holds the same pupils and repeats that accident, and these
@@ -346,7 +398,8 @@ plot_false_alarms(alarms, "Counting the runs as evidence finds differences that 
 #
 # This says nothing against the paper's own p-values, since we don't know how its test was applied.
 # It does say which of our three panels to ignore.
-#
+
+# %% [markdown]
 # ### Do the weights matter?
 #
 # The paper's weights were chosen for its own pupils. We also learn weights in each run, as the
@@ -358,14 +411,15 @@ learnt = pd.DataFrame(chosen["weights"].tolist(), columns=MEMBERS)
 weights = pd.DataFrame({"Mean weight": learnt.mean(), "Share of runs at 0": (learnt == 0).mean()})
 table(weights.rename_axis("Member"), "The weights that were learnt at 75/25", digits=2)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Learnt weights swing from run to run, and usually leave several members out. They lean toward the
 # networks, partly because the same held-out rows chose the networks' stopping points. None of this
 # helps: accuracy is {glue:text}`75/25 / Learnt weights / accuracy` with learnt weights,
 # {glue:text}`75/25 / Equal weights / accuracy` with equal ones and
 # {glue:text}`75/25 / Ensemble / accuracy` with the paper's. When members agree this closely, equal
 # weights are hard to beat.
-#
+
+# %% [markdown]
 # ### Which features are kept?
 #
 # Each run selects its own columns, so we can count how often each is kept.
@@ -379,7 +433,7 @@ quote(0, encoded=len(chosen["by correlation"][0]), different=chosen["kept"].map(
 quote(0, median=counts.median(), fewest=counts.min(), most=counts.max())
 plot_shares(kept.head(8), "Only a mark and past failures are kept reliably", "Share of runs kept")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Of {glue:text}`encoded` encoded columns, a run keeps from {glue:text}`fewest` to
 # {glue:text}`most`, with a median of {glue:text}`median`. The runs pick {glue:text}`different`
 # different sets, so one list of selected features is a single draw among many.
@@ -390,23 +444,24 @@ plot_shares(kept.head(8), "Only a mark and past failures are kept reliably", "Sh
 # {glue:text}`importance / by elimination / failures come next / percent` of the runs by
 # elimination, and in {glue:text}`importance / by correlation / failures come next / percent` by
 # plain correlation.
-#
-# The first period's mark is missing from the figure. The two marks correlate just over the filter's
-# limit of 0.85, so it nearly always drops one. Sometimes it drops the better one.
-
-# %%
-has_second = chosen["by elimination"].map(lambda columns: "G2" in columns).to_numpy()
-accuracy = middle.by_split("accuracy")["Ensemble"]
-quote(second_dropped=f"{1 - has_second.mean():.0%}")
-quote(without_second=accuracy[~has_second].mean(), with_second=accuracy[has_second].mean())
 
 # %% [markdown]
-# In {glue:text}`second_dropped` of the runs the second period's mark goes. The ensemble's accuracy
-# in those runs is {glue:text}`without_second`, against {glue:text}`with_second` in the others.
-#
+# The two marks correlate just over the filter's limit of 0.85, so it nearly always drops one. We
+# compare the runs that keep the second period's mark with those that lose it.
+
+# %%
+second_mark = ["Kept" if "G2" in columns else "Dropped" for columns in chosen["by elimination"]]
+accuracy = middle.by_split("accuracy")["Ensemble"].groupby(second_mark)
+by_mark = pd.DataFrame({"Runs": accuracy.size(), "Mean accuracy": accuracy.mean()})
+table(by_mark.rename_axis("The second period's mark"), "The ensemble, by what the filter did")
+
+# %% [markdown] tags=["finding"]
+# Now and then it drops the more recent mark, and in those runs the ensemble does much worse.
+
+# %% [markdown]
 # ### Would the paper's 12 columns change anything?
 #
-# The paper's models read 12 columns, and ours a median of {glue:text}`median`. So short a row may
+# The paper's models read 12 columns, and ours often read far fewer. So short a row may
 # be unfair to networks that were made for sequences. We train again on the 12 columns that
 # elimination keeps longest, and on every column, for the first
 # {glue:text}`12 features / Ensemble / accuracy / repeats` splits of 75/25.
@@ -433,14 +488,15 @@ three = pd.concat([selected.summary, on_twelve.summary, on_all.summary])
 three = three[three["model"].isin(paper_models) & (three["metric"] == "accuracy")]
 score_table(three, "Mean accuracy, with the range of 95% of runs below", columns="experiment")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # TWELVE
 #
 # As the paper says, selection loses the ensemble little:
 # {glue:text}`selected features / Ensemble / accuracy` with the selected features, and
 # {glue:text}`all features / Ensemble / accuracy` with all of them. We don't see the small gain that
 # it reports.
-#
+
+# %% [markdown]
 # Does the ensemble pull ahead of its members with 12 columns? We subtract their accuracies split by
 # split, and use the corrected test's interval.
 
@@ -454,13 +510,19 @@ def leads(experiment):
 
 
 title = "With 12 columns too, every interval includes zero"
-plot_ranges(leads(on_twelve), title, "The ensemble's lead in accuracy", zero=True)
+plot_ranges(leads(on_twelve), title, "The ensemble's lead in accuracy", zero=True, bars="interval")
+
+# %% [markdown] tags=["finding"]
+# It does not, so the short row is not what hides its lead.
 
 # %% [markdown]
-# It does not, so the short row is not what hides its lead.
-#
 # ## Do they mean what they seem to?
-#
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# **Guess first:** what will cost more accuracy, dropping five of the six models or dropping one
+# mark?
+
+# %% [markdown]
 # The paper's label comes from pupils' academic results, and its predictors are marks. The text
 # doesn't say whether they are the same marks. So our {term}`ladder` starts one rung above the
 # {term}`primary reading`, with the final mark among the predictors, and then steps back through the
@@ -487,7 +549,7 @@ rungs = {label: name for label, name in rungs.items() if name in [*tables, selec
 shown = ["Ensemble", "Logistic regression", "SVM", "LightGBM", "Do nothing"]
 plot_ladder(run.summary, rungs, shown, "accuracy", "What is known matters far more than the model")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # With the final mark in hand, the models only have to find the number 11, and the ensemble scores
 # {glue:text}`with the final mark / Ensemble / accuracy`. That is reading the answer, and no
 # prediction. On these {glue:text}`selected features / Ensemble / accuracy / repeats` splits the
@@ -502,7 +564,8 @@ plot_ladder(run.summary, rungs, shown, "accuracy", "What is known matters far mo
 # both marks. Even that rung is kinder than a school's first day. The file doesn't say when absences
 # were counted. And it has no second year to test on, so every rung trains on the final results of
 # the test pupils' classmates.
-#
+
+# %% [markdown]
 # ## Do the paper's numbers agree with each other?
 #
 # With no scores in our text, there is little [arithmetic](../book/arithmetic.md) to do.
@@ -514,12 +577,13 @@ printed = [f"{weight:.4f}" for weight in PAPER_WEIGHTS]
 check = arithmetic.weights_sum_to_one(printed)
 paper_table(arithmetic.as_table([check]), f"The paper's own weights: {', '.join(printed)}")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The shortfall is more than rounding can explain, and is harmless: we scale the weights to sum to
 # one. The feature count is harder to follow. Sections 2.3.2 and 2.3.3 give 17, the second of them
 # after preprocessing, and section 2.3.4 reduces 22 to 12. Encoding categories could turn 17 columns
 # into 22, but the text that we had doesn't say so.
-#
+
+# %% [markdown]
 # ## Every claim, and what we had to assume
 #
 # We record each run's tests and rankings, and then one [rule](../book/verdicts.md) gives every
@@ -534,10 +598,12 @@ verdicts = run.finish().verdicts
 table(derived.outcomes(verdicts, run.ledger), "Every claim, counted by its outcome")
 
 # %% [markdown]
-# A lead counts only if its corrected 95% interval is above zero, and nearly all of these are too
-# close to call. Comparisons between scenarios are the least sharp, as their test pupils differ. The
-# *restatements* are claims about the error rate and the Brier score of hard labels, which are both
-# one minus the accuracy.
+# A lead counts only if its corrected 95% interval is above zero. The *restatements* are claims
+# about the error rate and the Brier score of hard labels, which are both one minus the accuracy.
+
+# %% [markdown] tags=["finding"]
+# Nearly all of these are too close to call. Comparisons between scenarios are the least sharp, as
+# their test pupils differ.
 
 # %% tags=["remove-input"]
 from edubook.display.tables import verdict_table
@@ -553,9 +619,9 @@ assumption_table(run.ledger.assumptions)
 # The figure at the top of the page.
 title = "The paper claims a lead over every member; here each interval includes zero"
 axis = "The ensemble's lead in accuracy at 75/25"
-quote(headline=plot_ranges(leads(middle), title, axis, zero=True))
+quote(headline=plot_ranges(leads(middle), title, axis, zero=True, bars="interval"))
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # ## What to take away
 #
 # - An average of similar models is a safe choice, and here it is no large gain. Set it beside its
@@ -563,7 +629,8 @@ quote(headline=plot_ranges(leads(middle), title, axis, zero=True))
 # - Resplitting the same pupils 500 times does not give 500 samples. Before you trust a test, run it
 #   where you know that there is nothing to find.
 # - Say when each predictor is known. Each mark was worth far more here than the five extra models.
-#
+
+# %% [markdown]
 # ## Exercises
 #
 # ```{exercise}
@@ -579,12 +646,14 @@ quote(headline=plot_ranges(leads(middle), title, axis, zero=True))
 # %%
 from torch import nn
 
+from edubook.models.networks.initial_weights import start_like_keras
+
 
 def without_convolutions(columns, outputs):
     network = AlexNet(columns, outputs, width)
     network.convolutions = nn.Identity()
     network.dense[0] = nn.Linear(columns, 2 * width)
-    return network
+    return start_like_keras(network)  # initial weights, drawn as for the book's AlexNet
 
 
 # %% [markdown]

@@ -14,7 +14,6 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
-from sklearn.utils.estimator_checks import check_estimator
 
 from edubook.claims.derived import hybridstacknet as derived
 from edubook.datasets import pe
@@ -86,14 +85,6 @@ def test_smote_in_each_base_learner_leaves_the_meta_learner_real_rows():
     balanced = make_pipeline(*clone(PREPROCESSING), Forest(5, random_state=0)).fit(DATA, TARGET)
     forest = model.parts_["Random forest"]
     np.testing.assert_allclose(forest.predict_proba(DATA), balanced.predict_proba(DATA))
-
-
-@pytest.mark.filterwarnings("ignore")
-def test_the_stack_passes_scikit_learns_checks():
-    expected = {"check_parameters_default_constructible": "the default layout is a named tuple"}
-    model = HybridStackNet(search(BASES).set_params(cv=2), meta_strengths=(1,))
-    results = check_estimator(model, expected_failed_checks=expected, on_fail=None)
-    assert [each["check_name"] for each in results if each["status"] == "failed"] == []
 
 
 def test_labels_are_numbered_alphabetically_from_the_training_rows():

@@ -10,8 +10,8 @@ caution: The label is a formula of three of the inputs, so a high score shows li
 headline: "HybridStackNet: accuracy"
 corrected:
   says: accuracy without the columns that the label is computed from
-  score: without the rule / HybridStackNet / accuracy
-  baseline: without the rule / Do nothing / accuracy
+  score: without four columns / HybridStackNet / accuracy
+  baseline: without four columns / Do nothing / accuracy
 
 claims:
   - says: "HybridStackNet: {metric}"
