@@ -4,8 +4,6 @@ Every one has honest strong predictors: coursework, a mock exam and its letter, 
 explain from 0.6 to 0.9 of an exam's variance.
 """
 
-import sys
-
 import numpy as np
 import pandas as pd
 
@@ -13,7 +11,7 @@ from edubook.evaluation.checks import check_table
 
 LEAKS = ["total", "weighted sum", "part of a total", "total, cut", "weighted sum, cut", "band"]
 HONEST = ["honest mark", "honest pass", "honest letter"]
-SIZES = [60, 120, 300, 1000]
+SIZES = [60, 120, 400]
 
 
 def letters(marks, count):
@@ -76,5 +74,5 @@ def rates(kinds, sizes, seeds):
 
 
 if __name__ == "__main__":
-    count = int(sys.argv[1]) if sys.argv[1:] else 50
-    print(rates([*LEAKS, *HONEST], SIZES, range(1000, 1000 + count)).to_markdown(floatfmt=".0%"))
+    for kinds, count in ((LEAKS, 15), (HONEST, 50)):
+        print((count * rates(kinds, SIZES, range(1000, 1000 + count))).round(), f"of {count} each")

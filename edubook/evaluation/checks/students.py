@@ -127,7 +127,9 @@ class _Candidate:
 
     def _fixed(self) -> list[str]:
         """Unlike the grade that follows from a mark, these don't rise with the key."""
-        order = np.argsort(self.own, kind="stable")[(self.own < 0).sum() :]
+        # In the file's own order, neighbours would share whatever it is sorted by.
+        shuffled = np.random.default_rng(0).permutation(np.flatnonzero(self.own >= 0))
+        order = shuffled[np.argsort(self.own[shuffled], kind="stable")]
         is_same = np.diff(self.own[order]) == 0
         if is_same.sum() < _FEWEST_PAIRS:
             return []

@@ -56,7 +56,9 @@ class Thresholds:
         if not verdicts:
             return None
         best = max(verdicts, key=lambda names: verdicts[names].strength)
-        columns = [best[i] for i in np.argsort(-self._tree(best).feature_importances_)]
+        columns = sorted(
+            best, key=lambda name: -self._loss([each for each in best if each != name])
+        )
         detail = f"A short rule on them {verdicts[best].words}."
         return Rule(columns, detail, lambda rest: bool(self.verdict(rest).words))
 
@@ -74,6 +76,9 @@ class Thresholds:
             spare = 1 - LEAST_R2 - np.array(list(map(unexplained, shares, repeat(rows), weights)))
             words = f"{explains(shares[spare.argmax()])} in {self.what}"
         return Verdict(spare.max(), words if spare.max() >= 0 else "")
+
+    def _loss(self, names: Sequence[str]) -> float:
+        return self._losses(self._tree(names).tree_)[-1]
 
     def _tree(self, names: Sequence[str]) -> DecisionTreeRegressor:
         matrix = np.column_stack([self.encoded(self.data[name]) for name in names])
