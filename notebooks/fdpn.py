@@ -117,7 +117,7 @@ plot_pass_rates(pass_rates, "The longer we wait, the more clicks say")
 #
 # ## The model
 #
-# Each column is cut into at most 15 bins, learned from the training rows. The paper's sources call
+# Each column is cut into at most 15 bins, learned from the training rows. Recommender systems call
 # a column a *field*, and we call its bins *levels*. The {term}`embedding` layer is a look-up table:
 # each level of field $i$, such as "module BBB" or "very few forum clicks", has a learned vector
 # $\mathbf e_i$. The inner product $p_{ij} = \langle \mathbf e_i, \mathbf e_j \rangle$ then scores a
@@ -625,16 +625,18 @@ paper_table(pd.DataFrame(implied), "What Table 6 implies", digits=4)
 # %% [markdown]
 # Every row implies nearly the same share of passes, which is also that of the real cohort, so we
 # very likely have the paper's rows. The last two columns differ only in the fourth decimal. Can
-# rounding explain that, and does each F1 follow from its precision and recall?
+# rounding explain that? And does each F1 follow from its precision and recall?
 
 # %%
-from edubook.claims.derived.fdpn import row_checks
+from edubook.claims.derived.fdpn import allowed_by_rounding
 
-paper_table(row_checks(table_6), "Each printed F1 and AUC, checked with allowance for rounding")
+caption = "Printed scores, beside what the rest of each row implies with rounding allowed for"
+paper_table(allowed_by_rounding(table_6), caption)
 
 # %% [markdown]
-# The table is consistent to its last digit. In every row the printed AUC is the balanced accuracy,
-# and a ranking by probabilities would hardly give that seven times.
+# Every printed score lies in the span beside it, so Table 6 is consistent to its last digit. And in
+# every row the AUC is the balanced accuracy, which a ranking by probabilities would hardly give
+# seven times.
 #
 # ## Every claim, and what we had to assume
 #

@@ -21,13 +21,12 @@ def in_printed_order(ours: pd.DataFrame, printed: pd.Series) -> pd.Series:
     return (ours[printed.index].rank(axis=1) == printed.astype(float).rank()).all(axis=1)
 
 
-def row_checks(table: pd.DataFrame) -> pd.DataFrame:
-    """Whether each printed F1 and AUC follows from the rest of its row, allowing for rounding."""
-    checks = {
-        row.Index: [
-            arithmetic.f1_agrees(row.precision, row.recall, row.f1, average="binary"),
-            arithmetic.auc_agrees(row.auc, row.accuracy, row.precision, row.recall),
-        ]
-        for row in table.itertuples()
-    }
-    return arithmetic.as_table(checks).rename_axis(table.index.name)
+def allowed_by_rounding(table: pd.DataFrame) -> pd.DataFrame:
+    """Each printed F1 and AUC, beside the span that the rest of its row implies for it."""
+    rows = []
+    for accuracy, precision, recall, f1, auc in table[METRICS].itertuples(index=False):
+        harmonic_mean = arithmetic.f1_agrees(precision, recall, f1, average="binary").implied
+        balanced = arithmetic.auc_agrees(auc, accuracy, precision, recall).implied
+        rows.append((f1, f"{harmonic_mean:.4f}", auc, f"{balanced:.4f}"))
+    headings = ["Printed F1", "Implied F1", "Printed AUC", "Balanced accuracy"]
+    return pd.DataFrame(rows, table.index, headings)
