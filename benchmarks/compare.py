@@ -1,10 +1,10 @@
-"""Time `edubook compare` from an empty cache, on a simulated table of 40 columns.
+"""Time `edubook compare` on a simulated table of 40 columns.
 
-python benchmarks/compare.py [--rows 5000] [--jobs N] [--out DIR]
+python -m benchmarks.compare [--rows 5000] [--jobs N] [--out DIR]
 """
 
 import argparse
-import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -36,9 +36,8 @@ def measure(rows: int, jobs: int | None, folder: Path) -> None:
     simulate(rows).to_csv(folder / "table.csv", index=False)
     command = [sys.executable, "-m", "edubook", "compare", folder / "table.csv"]
     command += ["--target", "passed", "--out", folder, *(["--jobs", jobs] if jobs else [])]
-    environment = os.environ | {"EDUBOOK_CACHE": tempfile.mkdtemp(dir=folder)}
     started = time.perf_counter()
-    process, peak = psutil.Popen(list(map(str, command)), env=environment), 0
+    process, peak = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL), 0
     while process.poll() is None:
         with suppress(psutil.Error):  # a worker may end while it is being read
             family = [process, *process.children(recursive=True)]

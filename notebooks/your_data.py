@@ -2,10 +2,10 @@
 # # And on my students?
 #
 # One command checks a table of your own for the leaks that this book has met, runs the papers'
-# models on it beside three plain rivals, and writes a report that you can share:
+# models on it beside some plain rivals, and writes a report that you can share:
 #
 # ```console
-# $ edubook compare marks.xlsx --target passed --group student_id
+# $ edubook compare marks.xlsx --target passed
 # ```
 #
 # That command runs this very notebook. Here it runs on a public table, so that you can learn to
@@ -17,18 +17,21 @@ scale = "paper"  # paper, quick or smoke
 seed = 0  # decides every split and every model's random draws
 repeats = 3  # how many times the five folds are drawn
 device = "cpu"  # where the networks train
-data_path = ""  # your table, as CSV, TSV, xlsx or Parquet; if empty, the tutorial's
+data_path = ""  # your table; if empty, the tutorial's
 target = ""  # the column to predict
 group = ""  # rows with the same value of this column stay on one side of a split
 time = ""  # models train on earlier values of this column, and are tested on later ones
-positive = ""  # the class of interest; if empty, the rarest
+positive = ""  # the bad outcome, or several between commas; if empty, found by name
 task = "auto"  # auto, classes or numbers
 drop = ""  # columns to leave out, between commas
 keep = ""  # columns to use whatever the checks say, between commas
+by = ""  # columns in whose groups to show the errors, between commas
 predict_path = ""  # new students to predict for
 identifier = ""  # the column that names the new students; if empty, the likeliest
 sheet = ""  # the worksheet, if several hold data
 predict_sheet = ""  # the same, for the new students
+skip_rows = ""  # rows to pass over, as a spreadsheet numbers them, such as 1,3-5
+predict_skip_rows = ""  # the same, for the new students
 encoding = ""  # for text that is not UTF-8, UTF-16 or Windows-1252
 decimal = ""  # a point or a comma, if the numbers don't show which
 day_first = ""  # True or False as text, if the dates don't show which
@@ -36,238 +39,173 @@ missing = ""  # more spellings of an empty cell, between commas
 text = ""  # columns to read as they are written, between commas
 
 # %% tags=["hide-input"]
-from dataclasses import replace
-from functools import partial
-
-import pandas as pd
-from IPython.display import display
-
 from edubook.chapters import Chapter
-from edubook.compare import contest, importance, risk, tutorial
-from edubook.compare.folds import Folds
-from edubook.compare.options import listed, reading_options
-from edubook.compare.predict import predict, read_new_rows
-from edubook.compare.problem import Question, pose
-from edubook.datasets import pe
-from edubook.datasets.table import read_table
+from edubook.compare.question import Question
 from edubook.display import theme
-from edubook.display import your_data as page
-from edubook.display.figures.calibration import plot_calibration
-from edubook.display.figures.ranges import plot_ranges, plot_scores
-from edubook.display.tables import score_table, table
-from edubook.evaluation.calibration import calibration_summary, reliability
-from edubook.evaluation.checks import as_table, check_table
-from edubook.evaluation.checks import strongest_columns
-from edubook.evaluation.metrics import metric_label
 from edubook.run import Run
 
 run = Run("your_data", **{name: globals()[name] for name in Chapter("your_data").parameters})
-question = Question(target, group, time, positive, task, listed(drop), listed(keep))
-reading = reading_options(
-    sheet=sheet, encoding=encoding, decimal=decimal, day_first=day_first, missing=missing, text=text
-)
-is_tutorial = not data_path
-if scale == "smoke" and not is_tutorial:
+question = Question.from_parameters(run.parameters)
+if data_path and scale == "smoke":
     theme.use("Smoke test: the models are barely trained")
-run.banner() if is_tutorial else None
 
 # %% [markdown] tags=["tutorial"]
 # Our school is [two Portuguese ones](../book/datasets.md). Their table has each pupil's background
 # and three marks out of 20: `G1` and `G2` from the first two periods, and the final `G3`. We add a
 # pupil number and a `result`, which is Pass from 10 marks up. A random tenth of the pupils, without
 # their later marks, stand in for next year's.
+#
+# We want to warn teachers after the *first* period, when `G2` doesn't exist yet. No check can know
+# that, so we drop it ourselves. We leave `G3` in, as if we had overlooked it.
 
-# %%
-if is_tutorial:
-    data_path, new_path = tutorial.write_files(run.simulated)
-    question = replace(question, target=target or "result")
-source = read_table(data_path, **reading)
+# %% tags=["tutorial"]
+from edubook.compare import tutorial
+
+if not data_path:
+    question = tutorial.on_public_table(question, run.simulated)
+print(question.command())
+run.banner()
 
 # %% [markdown]
 # ## The checks
 #
-# A score means little if the answer was among the columns. So before any training, the table is
-# searched for a column, or a rule on two or three, that all but gives the target; a column whose
-# emptiness does; students who recur; duplicate rows; identifiers; and classes too rare to split.
-
-# %% [markdown] tags=["tutorial"]
-# Here is the table as it came:
-
-# %% tags=["tutorial"]
-page.show_findings(check_table(source.data, question.target)) if is_tutorial else None
-
-# %% [markdown] tags=["tutorial"]
-# We made the result from `G3`, and the checks see it. They have nothing against `G2`, which
-# predicts well without being the answer. But we want to warn teachers after the *first* period,
-# when `G2` doesn't exist yet. No check can know that, so we drop both, as `--drop` would.
-
-# %% tags=["tutorial"]
-if is_tutorial and not target:
-    question = replace(question, drop=["G2", "G3", *question.drop])
-    predict_path = predict_path or new_path
+# A score means little if the answer was among the columns, which is called *data leakage*. So
+# before any training, the table is searched for a column, or a sum or rule on several, that all but
+# gives the answer; a column whose emptiness does; students with several rows; copied rows; columns
+# that name people; and outcomes too rare to learn from.
 
 # %%
-problem = pose(source.data, question)
-run.save("checks.csv", as_table(problem.findings))
-page.show_findings(problem.findings)
+from edubook.compare import page
+from edubook.compare.study import prepare
 
-# %% [markdown]
-# ## The table
-
-# %%
-page.show_reading(source, problem)
+study = prepare(question)
+page.show_findings(study.problem)
 
 # %% [markdown] tags=["tutorial"]
-# The folds and the new pupils are prepared now, so that a fault in either shows before the wait.
+# We made the result from `G3`, and the checks see it, so no model will get that column. They have
+# nothing against `G1`, which predicts well without being the answer. They can't know when a column
+# was recorded, so the report also says how to overrule them.
 
 # %%
-folds = Folds(classes=not problem.regression, times=problem.times)
-# Time allows only one way to cut the table, so there is nothing to repeat.
-repeated = run.repeated(folds, 1 if time else repeats, quick=5, smoke=3)
-splits = repeated.split(problem.data, problem.target, problem.groups)
-if predict_path:
-    new_reading = reading | {"sheet": predict_sheet or None}
-    new = read_new_rows(predict_path, source.data, problem, identifier, new_reading)
+page.show_alternatives(study.problem)
 
 # %% [markdown]
 # ## The contest
 #
-# Every model is trained and tested on the same folds, and none is tuned beyond what its own method
-# does inside the training rows. *Do nothing* always answers the commonest class, or the mean. A
-# range is a 95% interval for the mean score, widened because the folds share training rows.
+# The rows are cut into five parts, called *folds*. Each model learns from some and is tested on one
+# that it has not seen, in turn (*cross-validation*). A *95% range* shows how far a score might be
+# from the truth, given only this many students.
 #
-# Classes are judged by the AUC: the chance that a member of a class is ranked above a non-member.
-# Numbers are judged by the RMSE, a typical error in the target's own units.
+# Logistic or linear regression is a weighted sum of the columns, and LightGBM is many small
+# decision trees. The *blend* averages a weighted sum with two kinds of trees, and is recommended
+# unless another leads it by a fair margin. *Do nothing* always answers the commonest class, or the
+# mean. The others come from research papers, and none is tuned beyond what its own method does.
 
 # %%
-from edubook.models.contestants import PAPERS, contestants
+from edubook.compare import figures
+from edubook.compare.comparison import Comparison
 
-# A kernel SVM's time grows with the square of the rows, and a network's in step with them.
-most_for_svm, most_for_networks = (5000, 200_000) if scale == "paper" else (1500, 10_000)
-caps = dict.fromkeys(PAPERS, most_for_networks) | {"HybridStackNet": most_for_svm}
-build = partial(
-    contestants,
-    problem.data.shape[1],
-    regression=problem.regression,
-    tiny=run.simulated,
-    device=device,
-)
-models = build(most_rows=caps)
-evaluate = partial(
-    run.evaluate,
-    data=problem.data,
-    target=problem.target,
-    groups=problem.groups,
-    metrics=problem.metrics,
-)
-compared = evaluate("contest", models, splits=splits)
-page.show_protocol(problem, splits, {name: caps[name] for name in caps if name in models})
+comparison = Comparison(study.problem, run)
+figures.plot_contest(comparison)
 
 # %%
-ranges, metric = contest.score_ranges(compared), problem.metrics[0]
-better = "Lower is better" if problem.regression else "Higher is better, and 0.5 is guessing"
-plot_scores(ranges, metric, f"{metric_label(metric)} on unseen rows. {better}")
-
-# %% tags=["hide-input"]
-score_table(ranges, "Means, over their 95% ranges")
+page.show_scores(comparison)
 
 # %% [markdown] tags=["tutorial"]
-# Most of the ranges overlap, which is usual with a few hundred pupils. The CNN–LSTM is the
-# exception, perhaps because ten epochs of so small a table are little training. Note too that doing
-# nothing has a fine accuracy and finds none of the failing pupils. That is what the recall column
-# is for.
+# Most of the ranges overlap, which is usual with a few hundred pupils. Note that doing nothing has
+# a fine accuracy and finds none of the failing pupils. That is what the recall column is for.
 
 # %% [markdown]
-# ## Is the winner really better?
+# ## Are the differences real?
 #
-# Some model always comes first. Subtracting the simple model's score fold by fold shows whether a
-# lead is more than luck. The simple model is recommended unless a rival's lead is clear of chance,
-# after Holm's correction for the number of rivals.
+# Some model always comes first. Subtracting two models' scores fold by fold shows whether a lead is
+# more than luck. Two are *level* if the range of their gap takes in zero, and a gap is *clear* if
+# it stands after allowing for how many models were tried.
 
 # %%
-simple = "Linear regression" if problem.regression else "Logistic regression"
-outcome = contest.decide(compared, metric, simple)
-best = outcome.recommended
-page.show_outcome(outcome)
+page.show_leads(comparison)
+
+# %% [markdown] tags=["tutorial"]
+# That is the {term}`corrected resampled t-test` with {term}`Holm's correction`. And what if nobody
+# had noticed `G3`? The report shows the scores both ways, as a chapter's {term}`ladder` does.
+
+# %%
+page.show_ladder(comparison)
 
 # %% [markdown]
 # ## Can its predictions be taken at their word?
 #
-# Sort the test rows by what was predicted, cut them into bands, and compare each band's mean
-# prediction with what happened. A model is *calibrated* if the two agree. Probabilities can be
-# corrected by a logistic regression on the model's log-odds, learnt from other folds.
+# Sort the tested students by what was predicted, cut them into bands, and compare each band's mean
+# prediction with what happened. A model is *calibrated* if the two agree: of the students given a
+# risk of 0.3, three in ten have the bad outcome. New students' risks are corrected for any gap.
 
 # %%
-out_of_fold = compared.predictions.query("model == @best")
-if problem.regression:
-    display(table(risk.bands(out_of_fold), f"{best}, from its lowest predictions up", digits=2))
-else:
-    both, bands = (
-        pd.concat([out_of_fold, risk.recalibrated(out_of_fold)]),
-        risk.band_count(out_of_fold),
-    )
-    title = f"The chance of {problem.classes[-1]!r}, predicted and observed"
-    display(plot_calibration(reliability(both, bins=bands), title))
-    everyone = pd.concat([compared.predictions.query("model != @best"), both])
-    display(
-        table(
-            calibration_summary(everyone, bins=bands), "For the last two columns, lower is better"
-        )
-    )
+figures.show_calibration(comparison)
+
+# %% [markdown] tags=["tutorial"]
+# A model can be right on average and still miss more of one group. `--by sex` asks that question.
+
+# %%
+page.show_errors_by(comparison)
 
 # %% [markdown]
 # ## Which columns matter?
 #
-# Shuffle one column among the test rows, and see how much worse the recommended model gets. This
-# shows what the model leans on, not what causes a result. Two columns that say the same thing can
-# both look unimportant.
+# Shuffle one column among the tested students, and see how much worse the recommended model gets.
+# This shows what the model leans on, not what causes a result. Two columns that say the same thing
+# can both look unimportant.
 
 # %%
-columns = strongest_columns(problem.data, problem.target, importance.MOST_COLUMNS)
-shuffle = partial(importance.shuffled_losses, columns=columns)
-opened = evaluate("importance", {best: models[best]}, splits=splits[:5], inspect=shuffle)
-losses = contest.paired_ranges(pd.DataFrame(opened.inspections[best]), opened)
-axis = f"{metric_label(metric)} {'gained' if problem.regression else 'lost'} by shuffling"
-plot_ranges(losses.head(10), f"{best}: the columns that it leans on most", axis, zero=True)
-
-# %% tags=["hide-input"]
-page.show_importances(losses, problem.data.shape[1])
+page.show_importances(comparison)
 
 # %% [markdown] tags=["tutorial"]
-# The first period's mark does nearly all the work. A school might fairly ask whether it needs a
-# model at all, or could just sort its pupils by `G1`.
+# The first period's mark does most of the work. A school might fairly ask whether it needs a model
+# at all, or could just sort its pupils by `G1`.
 #
-# ## Next year's pupils
-#
-# With `--predict`, the recommended model is fitted once more, on all the rows, and each new pupil
-# gets a calibrated risk. Had we left `G3` in, the command would have refused.
+# With `--predict`, the recommended model learns once more, from all the rows. Each new pupil gets a
+# risk, a rank, and up to three reasons such as "G1 is low (7)".
 
 # %%
-if predict_path:
-    most_rows = {"HybridStackNet": 5000}
-    predictions = predict(build(most_rows=most_rows)[best], problem, new, out_of_fold, seed)
+if study.new:
+    predictions = comparison.predict(study.new)
     run.save("predictions.csv", predictions)
-    rows = min(len(problem.data), most_rows.get(best, len(problem.data)))
-    display(page.show_predictions(len(predictions), best, rows, new.notes))
+page.show_predictions(comparison, study)
+
+# %% [markdown]
+# ## How the table was read
+
+# %%
+page.show_reading(study)
+
+# %% [markdown] tags=["tutorial"]
+# ## The half page
+#
+# Few readers want all of that, so the report opens with this box, and the terminal repeats it.
+
+# %% tags=["opening"]
+page.show_opening(comparison)
 
 # %% tags=["remove-input"]
-results = run.finish(recommended=best)
-version = results.run["packages"]["edubook"]
-page.together(f"Made by edubook {version}, at {scale} scale with seed {seed}.")
+from edubook.compare import opening
+from edubook.evaluation.checks import as_table
+
+run.save("checks.csv", as_table(study.problem.findings))
+results = run.finish(**opening.record(comparison))
+page.show_origin(results.run)
 
 # %% [markdown] tags=["tutorial"]
 # ## What to take away
 #
 # - Read the checks before the scores, and then ask of every column when it was recorded.
-# - The top of a table of scores is not a finding. A lead whose corrected p-value is small is.
-# - A risk is a reason to look at a pupil sooner. It says nothing of why, or of what would help.
+# - The top of a table of scores is not a finding. A lead that is clear of chance is.
+# - A risk is a reason to look at a pupil sooner. It says nothing of causes, or of what would help.
 #
 # ## Exercises
 #
 # ```{exercise}
 # :label: your-data-resit
-# Add a column with the room in which each pupil resat the exam. The room is drawn at random, so it
-# can't say anything about the result. Or can it?
+# Add a column with the room in which each pupil resat the exam. The rooms are dealt out in turn, so
+# they can't say anything about the result. Or can they?
 # ```
 #
 # ```{solution-start} your-data-resit
@@ -275,10 +213,13 @@ page.together(f"Made by edubook {version}, at {scale} scale with seed {seed}.")
 # ```
 
 # %% tags=["tutorial"]
-if is_tutorial:
-    pupils = source.data.drop(columns=["G2", "G3"])
-    rooms = pd.Series(pupils.index % 4 + 1).where(pupils["result"] == "Fail")
-    display(page.show_findings(check_table(pupils.assign(resit_room=rooms), "result")))
+import pandas as pd
+
+from edubook.compare.problem import pose
+
+pupils = tutorial.pupils(run.simulated).drop(columns=["G2", "G3"])
+rooms = pd.Series(pupils.index % 4 + 1).where(pupils["result"] == "Fail")
+page.show_findings(pose(pupils.assign(resit_room=rooms), Question("result")))
 
 # %% [markdown] tags=["tutorial"]
 # The values say nothing, but only those who failed have one. OULAD's date of unregistration leaks
@@ -289,8 +230,8 @@ if is_tutorial:
 #
 # ```{exercise}
 # :label: your-data-copies
-# Give each pupil three rows, one for each of three homeworks. What does LightGBM score with a
-# random split, and with each pupil kept on one side?
+# Give each pupil three rows, one for each of three homeworks. What does LightGBM score with each
+# pupil kept on one side of a split, as the command does unasked? And with rows split at random?
 # ```
 #
 # ```{solution-start} your-data-copies
@@ -298,20 +239,21 @@ if is_tutorial:
 # ```
 
 # %% tags=["tutorial"]
-if is_tutorial:
-    long = pupils.merge(pd.DataFrame({"homework": [1, 2, 3]}), how="cross")
-    booster, scores = contestants(long.shape[1])["LightGBM"], []
-    for name, column in {"split at random": "", "split by pupil": "pupil"}.items():
-        posed = pose(long, Question("result", group=column))
-        five = run.repeated(Folds(classes=True), 1, quick=5, smoke=3)
-        rows = {"data": posed.data, "target": posed.target, "groups": posed.groups}
-        tried = run.evaluate(name, {name: booster}, splits=five, metrics=["auc"], **rows)
-        scores.append(contest.score_ranges(tried))
-    display(score_table(pd.concat(scores), "LightGBM on three rows a pupil"))
+from edubook.compare.contest import score_ranges
+from edubook.compare.folds import Folds
+from edubook.display.tables import score_table
+from edubook.models.baselines import yardsticks
+
+long = pose(pupils.merge(pd.DataFrame({"homework": [1, 2, 3]}), how="cross"), Question("result"))
+five = run.repeated(Folds(classes=True), 1, quick=5, smoke=3)
+setting = (yardsticks(), long.data, long.target, five)
+by_pupil = run.evaluate("split by pupil", *setting, metrics=["auc"], groups=long.students)
+at_random = run.evaluate("split at random", *setting, metrics=["auc"])
+both = pd.concat([score_ranges(by_pupil), score_ranges(at_random)])
+score_table(both, "AUC on three rows a pupil", rows="experiment", columns="model")
 
 # %% [markdown] tags=["tutorial"]
-# At random, nearly every test row has a twin in training, and the model need only remember it. This
-# is why the checks ask for `--group` when students recur.
+# At random, nearly every test row has a twin in training, and the model need only remember it.
 #
 # ```{solution-end}
 # ```
@@ -327,18 +269,22 @@ if is_tutorial:
 # ```
 
 # %% tags=["tutorial"]
-if is_tutorial:
-    display(page.show_findings(check_table(pe.load(simulated=run.simulated), "Performance")))
+from edubook.datasets import pe
+
+page.show_findings(pose(pe.load(simulated=run.simulated), Question("Performance")))
 
 # %% [markdown] tags=["tutorial"]
-# They name the formula's three inputs, with no knowledge of that file.
+# They name the formula's inputs, with no knowledge of that file, and leave out the fewest that
+# break it.
 #
 # ```{solution-end}
 # ```
 #
 # ## Rerun it
 #
+# The first command predicts the final mark as a number. The second is the one to adapt.
+#
 # ```console
-# $ edubook run your_data --scale quick -p target G3 -p drop G2,result
-# $ edubook compare last_year.csv --target result --drop G2 --drop G3 --predict next_year.csv
+# $ edubook run your_data --scale quick -p target G3 -p drop G2
+# $ edubook compare last_year.csv --target result --drop G2 --by sex --predict next_year.csv
 # ```

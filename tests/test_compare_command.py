@@ -2,23 +2,29 @@
 
 import csv
 import json
+import os
 import re
+import subprocess
+import sys
+import time
 from html import escape
 from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
-from commands import edubook, succeeded
-from matplotlib.figure import Figure
+from commands import assert_one_message, edubook, python, succeeded
+from gradebooks_to_compare import compare
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from edubook.chapters import Chapter
 from edubook.cli import app
-from edubook.compare import execution
-from edubook.display import theme
+from edubook.compare.folder import SHAREABLE
+from edubook.compare.question import Question
 from edubook.errors import EdubookError
-from edubook.publishing.notebooks import from_source
+from edubook.models.contestants import contestants
 
 pytestmark = pytest.mark.xdist_group("compare")
 SCRIPT, MATHS, FORMULA = "<script>alert(1)</script>", "$x^{$", "=1+1"
@@ -52,29 +58,29 @@ def compared(tmp_path_factory):
     return SimpleNamespace(done=done, files=files, folder=folder)
 
 
-def test_the_report_leads_with_the_checks_and_has_every_model(compared):
+def test_the_report_has_every_model_and_none_of_the_tutorial(compared):
     report = compared.files["report.html"]
-    assert re.findall("<h2>(.*?)<", report)[:3] == ["The checks", "The table", "The contest"]
+    assert report.index("In short") < report.index("<h2>The checks")
     models = set(pd.read_csv(compared.folder / "out" / "scores.csv")["model"])
-    assert len(models) == 8
+    assert models == set(contestants(1))
     assert all(model in report for model in models)
     recommended = json.loads(compared.files["run.json"])["recommended"]
-    assert f"Recommended: {recommended}" in report
+    assert f"{recommended}, which is recommended" in report
     assert f"Recommended: {recommended}" in compared.done.stdout
-    assert "Portuguese" not in report
+    assert "Portuguese" not in report + compared.files["your_data.ipynb"]
     assert "Simulated" not in report + compared.files["run.json"]
     assert compared.done.stderr == ""
 
 
 def test_the_report_stands_alone(compared):
     addresses = re.findall(r'(?:src|href)="(.{10})|url\(|@import', compared.files["report.html"])
-    assert addresses == ["data:image"] * 3
+    assert addresses == ["data:image"] * 2
 
 
 def test_only_the_predictions_name_anyone_and_nothing_holds_a_path(compared):
-    assert set(compared.files) == {*execution.SHAREABLE, "predictions.csv"}
+    assert set(compared.files) == {*SHAREABLE, "predictions.csv"}
     secrets = ["Zq00", "Xanthe", "private-folder", *school()[MATHS].astype(str)]
-    for name in execution.SHAREABLE:
+    for name in SHAREABLE:
         words = re.sub(r"[A-Za-z0-9+/]{200,}", "", compared.files[name])  # without the pictures
         assert [secret for secret in secrets if secret in words] == [], name
 
@@ -97,22 +103,40 @@ def test_the_users_text_stays_text(compared):
         assert not [cell for cell in cells if cell.startswith("=")], name
 
 
-def test_a_numeric_target_is_split_by_time_and_predicted(tmp_path, monkeypatch):
-    monkeypatch.setattr(Figure, "savefig", lambda *_, **__: None)
+def test_a_numeric_target_is_split_by_time_and_predicted(tmp_path):
     school().drop(columns="result").to_parquet(file := tmp_path / "marks.parquet")
-    parameters = {"data_path": str(file), "predict_path": str(file), "scale": "smoke"}
-    names = {}
-    for cell in from_source(Chapter("your_data").source).cells:
-        if cell.cell_type == "code":
-            exec(cell.source, names)
-            if "parameters" in cell.metadata.get("tags", []):
-                names |= parameters | {"target": "final, out of 100", "time": "year"}
-    theme.use()
-    years = school()["year"]
-    assert all(years[each.train].max() < years[each.test].min() for each in names["splits"])
-    models = {"DKBNE-AlexNet", "Linear regression", "LightGBM", "Do nothing"}
-    assert set(names["results"].scores["model"]) == models
-    assert names["predictions"]["predicted"].corr(school()[MATHS]) > 0.8
+    asked = ["--target", "final, out of 100", "--time", "year", "--by", MATHS, "--predict", file]
+    done = compare(file, *asked, out=tmp_path / "out")
+    assert "Training rows are earlier than test rows" in done.files["report.html"]
+    assert "Predicted minus true" in done.files["report.html"]
+    assert "Nine times in ten" in done.said
+    predictions = pd.read_csv(tmp_path / "out" / "predictions.csv")
+    assert predictions["predicted"].corr(school()[MATHS]) > 0.8
+    inside = school()["final, out of 100"].between(predictions["low"], predictions["high"])
+    assert 0.8 < inside.mean() < 0.98
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no signal that a process can catch")
+def test_a_stopped_run_leaves_nothing_behind(tmp_path):
+    school().to_csv(tmp_path / "marks.csv", index=False)
+    (scratch := tmp_path / "tmp").mkdir()
+    command = [sys.executable, "-m", "edubook", "compare", "marks.csv", "--target", "result"]
+    options = {
+        "cwd": tmp_path,
+        "env": os.environ | {"TMPDIR": str(scratch)},
+        "stderr": subprocess.PIPE,
+        "text": True,
+    }
+    with psutil.Popen([*command, "--jobs", "1"], **options) as process:
+        while not any(scratch.glob("*/fits")) and process.poll() is None:
+            time.sleep(0.05)
+        kernels = process.children(recursive=True)
+        process.terminate()
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode != 0
+    assert kernels and psutil.wait_procs(kernels, timeout=20)[1] == []
+    assert [file for file in scratch.rglob("*") if file.is_file()] == []
+    assert list((tmp_path / "runs" / "your_data").iterdir()) == []
 
 
 def failure(*arguments):
@@ -129,14 +153,17 @@ def test_a_wrong_call_is_refused_before_any_work(tmp_path):
     assert (tmp_path / "scores.csv").read_text() == "mine"
 
 
-def test_every_option_is_a_parameter_and_a_message_names_the_flag(monkeypatch):
-    received = {}
+def test_wrong_input_is_refused_by_its_flag_before_a_kernel_or_torch_starts(tmp_path):
+    school().to_csv(tmp_path / "marks.csv", index=False)
+    asked = ["compare", "marks.csv", "--target", "result", "--predict", "marks.csv"]
+    done = python("-X", "importtime", "-m", "edubook", *asked, cwd=tmp_path)
+    assert_one_message(done, "is the bad outcome?", "--positive")
+    assert not re.search(r"\| +(torch|papermill)$", done.stderr, re.M)
+    assert [file.name for file in tmp_path.iterdir()] == ["marks.csv"]
 
-    def refuse(_chapter, parameters, *_):
-        received.update(parameters)
-        raise EdubookError("Set `day_first`.")
 
-    monkeypatch.setattr(execution, "run_comparison", refuse)
-    assert failure("a.csv", "--predict", "b.csv", "--day-first", "True") == "Set --day-first."
-    assert set(received) == set(Chapter("your_data").parameters) - {"repeats", "device"}
-    assert (received["scale"], received["day_first"]) == ("quick", "True")
+def test_every_parameter_but_two_is_an_option():
+    options = {each.name for each in get_command(app).commands["compare"].params}
+    parameters = set(Question("y").parameters())
+    assert parameters == set(Chapter("your_data").parameters) - {"repeats", "device"}
+    assert parameters ^ options == {"data_path", "file", "predict_path", "predict", "out", "jobs"}

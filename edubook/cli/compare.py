@@ -1,14 +1,17 @@
 """`edubook compare`: the `your_data` chapter on a user's own table."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from edubook.chapters import Chapter
-from edubook.compare.options import joined
+from edubook.cli.options import Jobs
+from edubook.compare.question import DEFAULT_OUT, Question, with_flags
 from edubook.errors import EdubookError
+from edubook.folders import writable
+
+Several = list[str] | None
 
 
 def _option(metavar: str, meaning: str) -> Any:
@@ -16,51 +19,69 @@ def _option(metavar: str, meaning: str) -> Any:
 
 
 def compare(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or Parquet.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A table with a header row.")],
     target: Annotated[str, _option("COL", "The column to predict.")],
     group: Annotated[str, _option("COL", "Keep its rows on one side of a split.")] = "",
     time: Annotated[str, _option("COL", "Train on earlier rows, and test on later ones.")] = "",
-    positive: Annotated[str, _option("VALUE", "The class of interest. Default: the rarest.")] = "",
+    positive: Annotated[Several, _option("VALUE", "The bad outcome. Default: by name.")] = None,
     task: Annotated[str, _option("KIND", "auto (default), classes or numbers.")] = "auto",
-    drop: Annotated[list[str] | None, _option("COL", "Leave it out. May be repeated.")] = None,
-    keep: Annotated[list[str] | None, _option("COL", "Use it, whatever the checks say.")] = None,
+    drop: Annotated[Several, _option("COL", "Leave it out. May be repeated.")] = None,
+    keep: Annotated[Several, _option("COL", "Use it, whatever the checks say.")] = None,
+    by: Annotated[Several, _option("COL", "Show the errors in each of its groups.")] = None,
     predict: Annotated[Path | None, _option("FILE", "New students to predict for.")] = None,
     identifier: Annotated[str, _option("COL", "Names the new students. Default: found.")] = "",
     sheet: Annotated[str, _option("NAME", "The worksheet, if several hold data.")] = "",
     predict_sheet: Annotated[str, _option("NAME", "The same, for the file to predict.")] = "",
+    skip_rows: Annotated[str, _option("ROWS", "Rows to pass over, such as 1,3-5.")] = "",
+    predict_skip_rows: Annotated[str, _option("ROWS", "The same, for the file to predict.")] = "",
     encoding: Annotated[str, _option("NAME", "For example cp1251.")] = "",
     decimal: Annotated[str, _option("MARK", "A point or a comma.")] = "",
     day_first: Annotated[str, _option("True|False", "Whether 01/02 is in February.")] = "",
-    missing: Annotated[list[str] | None, _option("WORD", "Also means an empty cell.")] = None,
-    text: Annotated[list[str] | None, _option("COL", "Read it as it is written.")] = None,
+    missing: Annotated[Several, _option("WORD", "Also means an empty cell.")] = None,
+    text: Annotated[Several, _option("COL", "Read it as it is written.")] = None,
     scale: Annotated[str, _option("S", "quick (default), paper or smoke.")] = "quick",
     seed: Annotated[int, _option("N", "Decides the splits and random draws. Default: 0.")] = 0,
-    out: Annotated[Path, _option("DIR", "Default: runs/your_data.")] = Path("runs/your_data"),
-    jobs: Annotated[int | None, typer.Option(min=1, help="Workers. Default: one a core.")] = None,
+    out: Annotated[Path, _option("DIR", "Default: runs/your_data.")] = DEFAULT_OUT,
+    jobs: Jobs = None,
 ) -> None:
     """Check your own table for leaks, run the papers' models on it, and write a report."""
-    inputs = {"data_path": file} | ({"predict_path": predict} if predict else {})
-    lists = {"drop": drop, "keep": keep, "missing": missing, "text": text}
-    parameters: dict[str, Any] = {
-        **{name: str(path.expanduser().absolute()) for name, path in inputs.items()},
-        **{"target": target, "group": group, "time": time, "positive": positive, "task": task},
-        **{name: joined(values or []) for name, values in lists.items()},
-        **{"identifier": identifier, "sheet": sheet, "predict_sheet": predict_sheet},
+    paths = {"data_path": file, "predict_path": predict}
+    lists = {"positive": positive, "drop": drop, "keep": keep, "by": by}
+    lists |= {"missing": missing, "text": text}
+    options: dict[str, Any] = {
+        **{name: str(path.expanduser()) for name, path in paths.items() if path},
+        **{name: tuple(values or ()) for name, values in lists.items()},
+        **{"group": group, "time": time, "task": task, "identifier": identifier},
+        **{"sheet": sheet, "skip_rows": skip_rows, "scale": scale, "seed": seed},
+        **{"predict_sheet": predict_sheet, "predict_skip_rows": predict_skip_rows},
         **{"encoding": encoding, "decimal": decimal, "day_first": day_first},
-        **{"scale": scale, "seed": seed},
     }
-    chapter = Chapter("your_data")
-    chapter.checked(parameters)
-
-    from edubook.compare.execution import run_comparison, summary_lines
-
+    question = Question(target, **options)
+    Chapter("your_data").checked(question.parameters())
     try:
-        written = run_comparison(chapter, parameters, out, jobs)
+        _answer(question, out.expanduser(), jobs)
     except EdubookError as error:
-        raise EdubookError(_with_flags(str(error))) from None
-    typer.echo("\n".join(summary_lines(written)))
+        raise EdubookError(with_flags(str(error))) from None
 
 
-def _with_flags(message: str) -> str:
-    """The notebook's messages name its parameters, each of which is a flag here."""
-    return re.sub(r"`([a-z_]+)`", lambda name: "--" + name[1].replace("_", "-"), message)
+def _answer(question: Question, out: Path, jobs: int | None) -> None:
+    next_command = _check_first(question, out)
+
+    from edubook.compare.execution import run_comparison
+    from edubook.compare.terminal import after_training
+
+    run = run_comparison(question, out, jobs)
+    typer.echo("\n".join(["", run["summary"], *next_command, "", *after_training(run, out)]))
+
+
+def _check_first(question: Question, out: Path) -> list[str]:
+    """Take the notebook's first step here too, so that a fault shows before a kernel starts."""
+    from edubook.compare import terminal
+    from edubook.compare.folder import require_room
+    from edubook.compare.study import prepare
+
+    require_room(out, question)
+    study = prepare(question)
+    writable(out)
+    typer.echo("\n".join(terminal.before_training(study)))
+    return terminal.next_command(study.problem, out)

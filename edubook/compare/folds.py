@@ -1,4 +1,4 @@
-"""Five folds that keep each group on one side and, given times, never train on the future."""
+"""Five folds that keep each group and each student on one side, and never train on the future."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,6 +23,7 @@ class Folds:
 
     classes: bool
     times: np.ndarray | None = None
+    students: np.ndarray | None = None  # who may each be in several groups
     random_state: int = 0
 
     def split(self, _data: Any, target: np.ndarray, groups: np.ndarray | None) -> list[Pair]:
@@ -30,17 +31,22 @@ class Folds:
         groups = np.arange(len(target)) if groups is None else pd.factorize(groups)[0]
         if groups.max() + 1 < FOLDS:
             raise EdubookError(f"Too few groups: {groups.max() + 1}, and {FOLDS} folds need more.")
-        turns = np.random.default_rng(self.random_state).permutation(groups.max() + 1)
+        generator = np.random.default_rng(self.random_state)
+        turns = generator.permutation(groups.max() + 1)
         if self.times is None:
             pairs = _across_groups(self._deal(target, groups, turns))
         else:
-            pairs = _forwards(self.times, groups, turns[groups])
+            forwards = _forwards(self.times, turns[groups])
+            pairs = [_apart(*pair, turns[groups]) for pair in forwards]
+        if self.students is not None:
+            students = generator.permutation(self.students.max() + 1)[self.students]
+            pairs = [_apart(*pair, students) for pair in pairs]
         usable = [pair for pair in pairs if self._is_usable(target, *pair)]
         if len(usable) < MINIMUM_REPEATS:
             raise EdubookError(
                 f"Too few rows to split: only {len(usable)} of {FOLDS} folds have "
                 f"{FEWEST_TO_TRAIN} rows to train on, about {FOLDS} of each class among them, and "
-                "every class to test. Merge the rare classes, or do without `time`."
+                "every class to test. Merge the rare classes, or do without `time` or `group`."
             )
         return usable
 
@@ -63,21 +69,24 @@ class Folds:
         return bool(seen.min() >= FEWEST_OF_A_CLASS and seen.max() >= FOLDS and asked.min())
 
 
-def _across_groups(folds: np.ndarray) -> Iterator[Pair]:
-    for fold in range(FOLDS):
-        yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+def _across_groups(folds: np.ndarray) -> list[Pair]:
+    return [(np.flatnonzero(folds != each), np.flatnonzero(folds == each)) for each in range(FOLDS)]
 
 
-def _forwards(times: np.ndarray, groups: np.ndarray, turns: np.ndarray) -> Iterator[Pair]:
+def _forwards(times: np.ndarray, turns: np.ndarray) -> Iterator[Pair]:
     """The later half of the rows is cut in five, and each part trains on what came before it."""
     order = np.lexsort((turns, times))
     start = max(times[order[len(order) // 2]], 1)
     for test in np.array_split(order[times[order] >= start], FOLDS):
-        earlier = np.flatnonzero(times < times[test].min(initial=times.max()))
-        # If the same students fill every period, only some of them can be tested.
-        if len(earlier) and np.isin(groups[earlier], groups[test]).mean() > 0.5:
-            test = test[turns[test] <= np.quantile(turns[test], 0.3)]
-        yield earlier[~np.isin(groups[earlier], groups[test])], np.sort(test)
+        yield np.flatnonzero(times < times[test].min(initial=times.max())), np.sort(test)
+
+
+def _apart(train: np.ndarray, test: np.ndarray, owners: np.ndarray) -> Pair:
+    """No owner of a test row trains. `owners` are numbered in a random order."""
+    # If the same students fill both sides, only some of them can be tested.
+    if len(train) and np.isin(owners[train], owners[test]).mean() > 0.5:
+        test = test[owners[test] <= np.quantile(owners[test], 0.3)]
+    return train[~np.isin(owners[train], owners[test])], test
 
 
 def time_order(column: pd.Series) -> np.ndarray:

@@ -1,97 +1,118 @@
 """From a table and the user's question to rows that the models can be given."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_datetime64_any_dtype
 
-from edubook.compare.folds import time_order
+from edubook.compare.folds import Folds, time_order
+from edubook.compare.question import Question
+from edubook.compare.target import Classes, find_classes, has_classes
 from edubook.datasets.table import require_columns
 from edubook.errors import EdubookError
-from edubook.evaluation.checks import FOLDS, Check, Finding, check_table, class_sizes
-from edubook.evaluation.checks.columns import (
+from edubook.evaluation.checks import (
+    FOLDS,
+    Check,
+    Finding,
     as_features,
+    check_table,
     class_names,
+    class_sizes,
     group_codes,
-    holds_classes,
-    is_number,
+    merged_groups,
     row_codes,
+    student_columns,
 )
 
-FEWEST_ROWS, MOST_CLASSES = 30, 20
-TASKS = ("auto", "classes", "numbers")
-
-
-@dataclass(frozen=True)
-class Question:
-    """The options of `edubook compare` that say what to predict, and from what."""
-
-    target: str
-    group: str = ""
-    time: str = ""
-    positive: str = ""
-    task: str = "auto"
-    drop: Sequence[str] = ()
-    keep: Sequence[str] = ()
+FEWEST_ROWS = 30
+PREDICTOR, GIVEAWAY = "predictor", "left out: gives the target away"
 
 
 @dataclass(frozen=True, repr=False)
 class Problem:
-    """Classes are numbered in the order of `classes`, which ends with the class of interest."""
-
     question: Question
-    data: pd.DataFrame
-    target: np.ndarray
-    classes: list[str]  # empty for a numeric target
-    groups: np.ndarray | None
-    times: np.ndarray | None
+    rows: pd.DataFrame  # those that the models get, with every column of the table
+    data: pd.DataFrame  # their predictors
+    classes: Classes | None  # None for a numeric target
+    students: np.ndarray  # a code a row, shared by one student's rows and by copies of a row
     findings: list[Finding]
-    uses: dict[str, str]  # what became of each of the table's columns
-    notes: list[str]
+    uses: dict[str, str]  # what became of each column
+    notes: list[str]  # the rows that were left out
 
     @property
-    def regression(self) -> bool:
-        return not self.classes
+    def target(self) -> np.ndarray:
+        column = self.rows[self.question.target]
+        if self.classes is None:
+            return column.to_numpy(dtype=float)
+        return pd.Index(self.classes.names).get_indexer(class_names(column))
 
     @property
     def metrics(self) -> list[str]:
         """The first one decides the contest."""
-        if self.regression:
+        if self.classes is None:
             return ["rmse", "mae", "r2"]
-        return ["auc", "accuracy", "recall" if len(self.classes) == 2 else "f1_macro"]
+        return ["auc", "accuracy", "recall" if len(self.classes.names) == 2 else "f1_macro"]
 
     @property
-    def identifiers(self) -> list[str]:
-        return _identifiers(self.findings)
+    def students_repeat(self) -> bool:
+        return len(np.unique(self.students)) < len(self.students)
+
+    @property
+    def groups(self) -> np.ndarray | None:
+        """What the folds are dealt by."""
+        if self.question.group:
+            return group_codes(self.rows[self.question.group])
+        return self.students if self.students_repeat else None
+
+    @property
+    def folds(self) -> Folds:
+        times = time_order(self.rows[self.question.time]) if self.question.time else None
+        return Folds(self.classes is not None, times, self.students)
+
+    @property
+    def giveaways(self) -> list[Finding]:
+        return [each for each in self.findings if each.gives_away]
+
+    @property
+    def involved(self) -> list[str]:
+        """Every column that has a part in giving the target away."""
+        return [*dict.fromkeys(name for each in self.giveaways for name in each.columns)]
+
+    @property
+    def left_out(self) -> list[str]:
+        """The columns that were left out because they give the target away."""
+        return [name for name, use in self.uses.items() if use == GIVEAWAY]
+
+    @property
+    def kept(self) -> list[str]:
+        """The columns that still give the target away, because the user said to keep them."""
+        whole = [each.columns for each in self.giveaways if set(each.columns) <= set(self.data)]
+        return [name for name in self.data if any(name in columns for columns in whole)]
 
 
 def pose(table: pd.DataFrame, question: Question) -> Problem:
     """Check the table, and leave out the rows and columns that no model should be given."""
     _require_sense(table, question)
     rows, notes = _answered_rows(table, question)
-    has_classes = _has_classes(rows[question.target], question)
-    findings = _checked(rows, question, has_classes)
-    groups = _groups(rows, question, findings)
-    if has_classes:
-        rows, groups = _without_rare_classes(rows, question.target, groups)
-    uses = _uses(rows, question, _identifiers(findings))
-    data = as_features(rows[[name for name, use in uses.items() if use == "predictor"]])
-    if data.empty:
-        raise EdubookError(f"No column is left from which to predict {question.target!r}.")
-    target, classes = _target(rows[question.target], has_classes, question.positive)
-    times = time_order(rows[question.time]) if question.time else None
-    return Problem(question, data, target, classes, groups, times, findings, uses, notes)
+    is_classes = has_classes(rows[question.target], question)
+    findings = _checked(rows, question, is_classes)
+    students, classes = _students(rows, findings, question.group), None
+    if is_classes:
+        common = _in_common_class(rows, question, students)
+        notes += _counted(f"Rows whose {question.target!r} too few others share, left out", ~common)
+        rows, students = rows[common].reset_index(drop=True), students[common]
+        classes = find_classes(rows[question.target], question.positive)
+    uses = _uses(rows, question, findings)
+    return Problem(
+        question, rows, _predictors(rows, uses), classes, students, findings, uses, notes
+    )
 
 
 def _require_sense(table: pd.DataFrame, question: Question) -> None:
     if not question.target:
         raise EdubookError("Name the column to predict with `target`.")
-    if question.task not in TASKS:
-        raise EdubookError(f"`task` must be auto, classes or numbers, not {question.task!r}.")
     roles = [name for name in (question.target, question.group, question.time) if name]
-    require_columns(table, [*roles, *question.drop, *question.keep])
+    require_columns(table, [*roles, *question.drop, *question.keep, *question.by])
     named = pd.Index([*roles, *set(question.keep), *(set(question.drop) - set(roles[1:]))])
     if named.has_duplicates:
         raise EdubookError(
@@ -105,11 +126,15 @@ def _answered_rows(table: pd.DataFrame, question: Question) -> tuple[pd.DataFram
     for name in filter(None, [question.target, question.time]):
         is_empty = as_features(table[[name]])[name].isna()
         table = table[~is_empty]
-        notes += [f"Rows without {name!r}, left out: {is_empty.sum():,}."] if is_empty.any() else []
+        notes += _counted(f"Rows without {name!r}, left out", is_empty)
     _require_enough(table[question.target], "with a value of")
-    if question.group and (count := table[question.group].isna().sum()):
-        notes.append(f"Rows without {question.group!r}, each taken as its own group: {count:,}.")
+    if group := question.group:
+        notes += _counted(f"Rows without {group!r}, each its own group", table[group].isna())
     return table.reset_index(drop=True), notes
+
+
+def _counted(what: str, rows: pd.Series | np.ndarray) -> list[str]:
+    return [f"{what}: {rows.sum():,}."] if rows.any() else []
 
 
 def _require_enough(target: pd.Series, which: str) -> None:
@@ -125,81 +150,61 @@ def _require_enough(target: pd.Series, which: str) -> None:
         )
 
 
-def _has_classes(target: pd.Series, question: Question) -> bool:
-    if is_datetime64_any_dtype(target):
-        raise EdubookError(f"{target.name!r} holds dates. The target must be classes or numbers.")
-    has_classes = holds_classes(target) if question.task == "auto" else question.task == "classes"
-    if has_classes and target.nunique() > MOST_CLASSES:
-        raise EdubookError(
-            f"{target.name!r} has {target.nunique():,} classes, and the limit is {MOST_CLASSES}."
-        )
-    if not has_classes and not is_number(target):
-        raise EdubookError(f"`task` is numbers, but {target.name!r} holds words.")
-    if not has_classes and question.positive:
-        raise EdubookError(
-            f"`positive` names a class, but {target.name!r} is predicted as a number. If its "
-            "values are classes, set `task` to classes."
-        )
-    return has_classes
-
-
-def _checked(rows: pd.DataFrame, question: Question, has_classes: bool) -> list[Finding]:
+def _checked(rows: pd.DataFrame, question: Question, is_classes: bool) -> list[Finding]:
     time = [question.time] if question.time else []
     return check_table(
         rows,
         question.target,
         group=question.group or None,
-        classes=has_classes,
+        classes=is_classes,
         drop=[*question.drop, *time],
         keep=[*question.keep, *time],
     )
 
 
-def _identifiers(findings: list[Finding]) -> list[str]:
-    return [each.columns[0] for each in findings if each.check == Check.IDENTIFIER]
+def _students(rows: pd.DataFrame, findings: list[Finding], group: str) -> np.ndarray:
+    coders = {Check.REPEATED: group_codes, Check.DUPLICATES: row_codes}
+    codes = [coders[f.check](rows[list(f.columns)]) for f in findings if f.check in coders]
+    if group and student_columns(rows[[group]]):
+        codes.append(group_codes(rows[group]))
+    return merged_groups(np.arange(len(rows)), *codes)
 
 
-def _groups(rows: pd.DataFrame, question: Question, findings: list[Finding]) -> np.ndarray | None:
+def _in_common_class(rows: pd.DataFrame, question: Question, students: np.ndarray) -> np.ndarray:
+    """Each fold needs its own student, and its own group, of every class."""
+    target = rows[question.target]
+    sizes, unit = class_sizes(target, students), "students"
     if question.group:
-        return group_codes(rows[question.group])
-    compared = [list(each.columns) for each in findings if each.check == Check.DUPLICATES]
-    return row_codes(rows[compared[0]]) if compared else None
-
-
-def _without_rare_classes(
-    rows: pd.DataFrame, target: str, groups: np.ndarray | None
-) -> tuple[pd.DataFrame, np.ndarray | None]:
-    sizes = class_sizes(rows[target], np.arange(len(rows)) if groups is None else groups)
+        sizes = sizes.clip(upper=class_sizes(target, group_codes(rows[question.group])))
+        unit = "groups"
     if (sizes >= FOLDS).sum() < 2:
         raise EdubookError(
-            f"Too few {'rows' if groups is None else 'groups'}: {target!r} needs two classes with "
-            f"at least {FOLDS} each, but its two largest have {sizes.nlargest(2).tolist()}."
+            f"Too few {unit}: {target.name!r} needs two classes with at least {FOLDS} each, but "
+            f"its two largest have {sizes.nlargest(2).tolist()}."
         )
-    kept = class_names(rows[target]).isin(sizes.index[sizes >= FOLDS]).to_numpy()
-    _require_enough(rows[target][kept], "outside the rare classes of")
-    return rows[kept].reset_index(drop=True), None if groups is None else groups[kept]
+    common = class_names(target).isin(sizes.index[sizes >= FOLDS]).to_numpy()
+    _require_enough(target[common], "outside the rare classes of")
+    return common
 
 
-def _uses(rows: pd.DataFrame, question: Question, identifiers: list[str]) -> dict[str, str]:
-    uses = dict.fromkeys(rows.columns, "predictor")
+def _uses(rows: pd.DataFrame, question: Question, findings: list[Finding]) -> dict[str, str]:
+    uses = dict.fromkeys(rows.columns, PREDICTOR)
     uses |= dict.fromkeys(rows.columns[rows.nunique(dropna=False) < 2], "left out: never varies")
-    uses |= dict.fromkeys(identifiers, "left out: identifier")
+    for each in findings:
+        use = GIVEAWAY if each.gives_away else f"left out: {each.check}"
+        uses |= dict.fromkeys(each.leave_out, use)
     uses |= dict.fromkeys(question.drop, "left out: dropped")
     roles = {question.group: "groups", question.time: "time", question.target: "target"}
     return uses | {name: role for name, role in roles.items() if name}
 
 
-def _target(column: pd.Series, has_classes: bool, positive: str) -> tuple[np.ndarray, list[str]]:
-    if not has_classes:
-        return column.to_numpy(dtype=float), []
-    names = class_names(column)
-    classes = list(names.value_counts().sort_index().sort_values(kind="stable").index[::-1])
-    if positive:
-        spelt = [name for name in classes if name.casefold() == positive.strip().casefold()]
-        if not spelt:
-            raise EdubookError(
-                f"`positive` must be one of {classes}, the classes of {column.name!r} with enough "
-                f"rows, not {positive!r}."
-            )
-        classes.sort(key=spelt[0].__eq__)
-    return pd.Index(classes).get_indexer(names), classes
+def _predictors(rows: pd.DataFrame, uses: dict[str, str]) -> pd.DataFrame:
+    if PREDICTOR in uses.values():
+        return as_features(rows[[name for name, use in uses.items() if use == PREDICTOR]])
+    message = "No column is left from which to predict."
+    if giveaways := [name for name, use in uses.items() if use == GIVEAWAY]:
+        message += (
+            f" These give the target away: {', '.join(map(repr, giveaways))}. If one really is "
+            "known when you predict, name it with `keep`."
+        )
+    raise EdubookError(message)

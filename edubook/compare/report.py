@@ -1,37 +1,19 @@
-"""One HTML file from the executed notebook: its prose and outputs, without code or lessons."""
+"""One HTML file from the executed notebook: its prose and outputs, without its code."""
 
-from collections.abc import Iterator
 from html import escape
 from pathlib import Path
-from string import Template
 
 import nbformat
-from markdown_it import MarkdownIt
-from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_output
 
-from edubook.folders import book_root
-
-_LEFT_OUT = {"tutorial", "remove-cell"}
+from edubook.publishing.single_page import single_page
 
 
 def render_report(notebook: Path, title: str) -> str:
+    """The cell tagged `opening` is computed last, and read first. No table is left folded."""
     cells = nbformat.read(notebook, as_version=4).cells
-    shown = [cell for cell in cells if not _LEFT_OUT & set(cell.metadata.get("tags", []))]
-    page = Template(Path(__file__).with_suffix(".html").read_text("utf-8"))
-    return page.substitute(
-        title=escape(title),
-        styles=(book_root() / "book" / "_static" / "edubook.css").read_text("utf-8"),
-        body="\n".join(part for cell in shown for part in _parts(cell)),
-    )
-
-
-def _parts(cell: NotebookNode) -> Iterator[str]:
-    if cell.cell_type == "markdown":
-        yield MarkdownIt().render(cell.source)
-    for output in cell.get("outputs", []):
-        data = output.get("data", {})
-        if "image/png" in data:
-            alt = escape(output.metadata["image/png"]["alt"])
-            yield f'<img alt="{alt}" src="data:image/png;base64,{data["image/png"].strip()}">'
-        elif "text/html" in data:
-            yield data["text/html"]
+    cells.sort(key=lambda cell: "opening" not in cell.metadata.get("tags", []))
+    # As an output, the user's words are not read as Markdown.
+    heading = new_output("display_data", {"text/html": f"<h1>{escape(title)}</h1>"})
+    page = single_page([new_code_cell(outputs=[heading]), *cells], title)
+    return page.replace("<details ", "<details open ")

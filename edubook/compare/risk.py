@@ -1,4 +1,4 @@
-"""Turn a model's outputs into probabilities that can be taken at their word."""
+"""Turn a model's outputs into risks and intervals that can be taken at their word."""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-FEWEST_IN_A_BAND = 10  # a smaller band's mean would say too much about one student
+from edubook.compare.target import Classes
+
+COVERAGE = 0.9
 
 
 def probability_columns(predictions: pd.DataFrame) -> list[str]:
@@ -32,16 +34,22 @@ def recalibrated(predictions: pd.DataFrame) -> pd.DataFrame:
             fitted = calibrator(repeat[repeat["fold"] != fold])
             chances = fitted.predict_proba(own[columns].to_numpy())
             parts.append(own.assign(**dict(zip(columns, chances.T, strict=True))))
-    return pd.concat(parts).assign(model=predictions["model"] + ", calibrated")
+    return pd.concat(parts)
 
 
-def band_count(predictions: pd.DataFrame) -> int:
-    return int(np.clip(predictions["row"].nunique() // (2 * FEWEST_IN_A_BAND), 1, 10))
+def as_risks(predictions: pd.DataFrame, classes: Classes) -> pd.DataFrame:
+    """The same predictions for two classes, of which 1 is the bad outcome."""
+    risk = classes.risk(predictions[probability_columns(predictions)].to_numpy())
+    sides = (predictions[["truth", "predicted"]] >= classes.first_bad).astype(int)
+    return predictions[["model", "repeat", "fold", "row"]].assign(**sides, p_0=1 - risk, p_1=risk)
 
 
-def bands(predictions: pd.DataFrame) -> pd.DataFrame:
-    """For a numeric target: the mean predicted and observed, from the lowest predictions up."""
-    rows = predictions.groupby("row")[["predicted", "truth"]].mean().sort_values("predicted")
-    band = np.arange(len(rows)) * band_count(predictions) // len(rows) + 1
-    means = {"mean predicted": ("predicted", "mean"), "mean observed": ("truth", "mean")}
-    return rows.groupby(band).agg(**means, rows=("truth", "size")).rename_axis("band")
+def margins(predictions: pd.DataFrame) -> tuple[float, float]:
+    """What to add to a predicted number for an interval that holds 9 new values in 10.
+
+    They are quantiles of the out-of-fold errors. Weibull's are the ones that a new error falls
+    between as often as they say, however few the rows.
+    """
+    errors = predictions["truth"] - predictions["predicted"]
+    low, high = np.quantile(errors, [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2], method="weibull")
+    return float(low), float(high)
