@@ -32,7 +32,7 @@ def run_python_blocks(page):
 
 
 def test_the_checks_example_finds_the_rule():
-    names = run_python_blocks("your-data.md")
+    names = run_python_blocks("tables.md")
     assert "rule gives the target" in set(names["as_table"](names["findings"])["check"])
 
 

@@ -57,6 +57,8 @@ AROUND_THE_PUPILS = {
     "unlabelled maxima": (HEADER + ",,100,20,\n", ""),
     "max": (HEADER + "Max,,100,20,\n", ""),
     "due dates": (HEADER + "Due,,25/03/2024,26/03/2024,\n", ""),
+    "google classroom": (HEADER + "Date,,12-Mar-24,19-Mar-24,\nPoints,,100,20,\n", ""),
+    "key": (HEADER, "Highest score,,99,20,\nKey:,Sets are by ability\n"),
     "average above": (HEADER + statistic("Class average", "mean"), ""),
     "statistics": (
         HEADER,

@@ -20,8 +20,9 @@ _CERTAIN = (
     rf"|(overall|grand|class|group|course|cohort|year) ({_STATISTIC})\b.*"
 )
 _LIKELY = (
-    r"(.* )?((sub)?totals?|averages?|avg\.?|median)( .*)?|(max|min)imum|highest|lowest|range|count"
-    r"|st(d|andard)?\.? ?dev(iation)?\.?|weight(ing)?s?|pass rate|number of .*|due( date)?"
+    r"(.* )?((sub)?totals?|averages?|avg\.?|median|(max|min)imum|highest|lowest)( .*)?"
+    r"|(mean|top|best) (marks?|score|grade)|st(d|andard)?\.? ?dev(iation)?\.?|range|count|pass rate"
+    r"|number .*|students|pupils|points|possible|weight(ing)?s?|date|due( date)?|deadline"
     r"|moyenne|promedio|média|durchschnitt|mittelwert|summe|gesamt|totale|totaal|gemiddelde"
 )
 _COULD_BE_A_NAME = r"max|min|sum|mean|media|sd|n|all"
@@ -41,7 +42,8 @@ def summary_rows(body: pd.DataFrame, categories: Collection[str] = ()) -> pd.Ind
     labels = _first_cells(body)
     likely = labels[_labelled(labels, _LIKELY)]
     likely = likely[~folded(likely).isin(folded(pd.Series(list(categories), dtype="str")))]
-    is_lone = body.count(axis="columns").eq(1) & (body.shape[1] > 2)
+    filled = body.count(axis="columns")
+    is_lone = filled <= (2 if filled.median() > 4 else body.shape[1] > 2)
     is_labelled = body.index.isin(likely.index) | _labelled(labels, _COULD_BE_A_NAME)
     pupils = _Pupils(body, ~(is_lone | is_labelled))
     edges = body.index[:_FIRST_ROWS].union(body.index[-_LAST_ROWS:])
@@ -87,7 +89,7 @@ class _Pupils:
         return labels.index[is_summary.groupby(labels).transform("all")]
 
     def notes(self, cells: pd.Series) -> pd.Index:
-        """A cell alone in its row is a pupil with no marks, unless it reads like a remark."""
+        """A row of a cell or two is a pupil with no marks, unless it reads like a remark."""
         columns = self.body.loc[cells.index].notna().idxmax(axis="columns")
         is_remark = matches(cells, _FOOTNOTE) | columns.map(self.holds_values).astype(bool)
         return cells.index[is_remark & ~is_value(cells) & ~is_gap(cells) & cells.notna()]

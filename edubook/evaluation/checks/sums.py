@@ -27,7 +27,7 @@ def find_sum(numbers: pd.DataFrame, target: pd.Series) -> Rule | None:
 
 def forward_path(numbers: pd.DataFrame, target: np.ndarray, most: int) -> pd.Series:
     """The columns in the order that least squares takes them, with the share then unexplained."""
-    matrix = np.column_stack([standardised(numbers), (target - target.mean()) / target.std()])
+    matrix = np.hstack([standardised(numbers), standardised(pd.DataFrame(target))])
     left = matrix.T @ matrix / len(matrix)  # the covariances that the chosen columns leave
     path: dict[str, float] = {}
     while (
@@ -55,7 +55,7 @@ class _Sum:
         self.answers = standardised(target.to_frame())[:, 0]
         steps = np.diff(np.unique(self.answers))
         self.rounding = steps.min() ** 2 / 12 if len(steps) >= 5 else 0
-        path = forward_path(numbers, self.answers, int(len(target) / 1.5)) if len(steps) else []
+        path = forward_path(numbers, self.answers, int(len(target) / 1.5))
         scores = [self._cautious(share, size) for size, share in enumerate(path, 1)]
         self.parts = self._needed(list(path.index[: np.argmin(scores) + 1])) if scores else []
 
