@@ -126,6 +126,11 @@ def test_a_name_alone_makes_no_identifier(clean, rng):
     assert found(named.assign(GradeID=[f"G-{n % 12}" for n in clean.index])) == set()
 
 
+def test_a_number_that_starts_again_in_each_class_is_no_student(clean):
+    table = clean.assign(name=[f"N{n}" for n in clean.index], roll_no=clean.index % 30)
+    assert found(table) == {(Check.IDENTIFIER, "name"), (Check.IDENTIFIER, "roll_no")}
+
+
 def terms_of(clean, rng, **columns):
     """Four rows for each of 75 students, whose marks and results are copied to each."""
     students = clean[["a", "town", "passed"]][:75].assign(**columns)

@@ -94,7 +94,14 @@ def _why(column: pd.Series) -> str:
         and _is_code(values)
     ):
         return "It gives nearly every row a whole number of its own, as a serial number does."
-    return ""
+    return "It numbers the rows of each list." if _counts_rows(values) else ""
+
+
+def _counts_rows(values: pd.Series) -> bool:
+    """A roll number starts again in each class. So does a week, so the heading must agree."""
+    is_headed = headings.names_code(values.name) and not headings.names_other_thing(values.name)
+    is_long = is_number(values) and values.nunique() >= FEWEST_VALUES
+    return is_headed and is_long and (values.diff() == 1).mean() > 0.8
 
 
 def _is_code(numbers: pd.Series) -> bool:
