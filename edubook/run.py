@@ -297,7 +297,7 @@ class Run:
         if folder := os.environ.get("EDUBOOK_OUT"):
             write_csv(table, Path(folder) / name)
 
-    def finish(self, **findings: str) -> Results:
+    def finish(self, **findings: Any) -> Results:
         """Gather the results, and write them if the runner named a folder.
 
         The `findings` go into `run.json`.

@@ -101,7 +101,7 @@ def test_a_giveaway_is_left_out_unless_it_is_kept():
     posed, kept = (pose(table, Question("result", keep=keep)) for keep in ([], ["quiz"]))
     assert (list(posed.data), posed.left_out, posed.kept) == (["set", "homework"], ["quiz"], [])
     assert ("quiz" in kept.data, kept.left_out, kept.kept) == (True, [], ["quiz"])
-    with pytest.raises(EdubookError, match=r"give the target away: 'quiz'.*`keep`"):
+    with pytest.raises(EdubookError, match=r"'quiz' is left out: gives the target away\n.*`keep`"):
         pose(table[["quiz", "result"]], Question("result"))
 
 

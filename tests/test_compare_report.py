@@ -96,6 +96,7 @@ def test_a_table_without_a_signal_gets_no_recommendation_to_act_on(tmp_path):
     table.to_csv(tmp_path / "marks.csv", index=False)
     done = compare(tmp_path / "marks.csv", "--target", "result", out=tmp_path / "out")
     assert "None can be trusted yet" in done.said
+    assert "--predict" not in done.said + done.files["report.html"]
     assert 'class="admonition warning"' in done.files["report.html"]
 
 

@@ -65,17 +65,7 @@ def compare(
 
 
 def _answer(question: Question, out: Path, jobs: int | None) -> None:
-    next_command = _check_first(question, out)
-
-    from edubook.compare.execution import run_comparison
-    from edubook.compare.terminal import after_training
-
-    run = run_comparison(question, out, jobs)
-    typer.echo("\n".join(["", run["summary"], *next_command, "", *after_training(run, out)]))
-
-
-def _check_first(question: Question, out: Path) -> list[str]:
-    """Take the notebook's first step here too, so that a fault shows before a kernel starts."""
+    """The notebook's first step is taken here too, so that a fault shows before a kernel starts."""
     from edubook.compare import terminal
     from edubook.compare.folder import require_room
     from edubook.compare.study import prepare
@@ -83,5 +73,11 @@ def _check_first(question: Question, out: Path) -> list[str]:
     require_room(out, question)
     study = prepare(question)
     writable(out)
-    typer.echo("\n".join(terminal.before_training(study)))
-    return terminal.next_command(study.problem, out)
+    terminal.say(terminal.before_training(study))
+    classes = study.problem.classes
+    del study  # the kernel has its own, and a large table is not held twice
+
+    from edubook.compare.execution import run_comparison
+
+    run = run_comparison(question, out, jobs)
+    terminal.say(terminal.after_training(run, question, classes, out))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from edubook.compare.problem import Problem
 from edubook.compare.question import Question
+from edubook.compare.target import Classes
 from edubook.evaluation.checks import Check, Finding
 
 NEW_FILE = "new_students.csv"
@@ -53,20 +54,23 @@ def alternatives(problem: Problem) -> Iterator[tuple[str, str]]:
         yield advice, replace(asked, keep=[*dict.fromkeys([*asked.keep, *involved])]).command()
 
 
-def next_step(problem: Problem, *more: str, folders: bool = False) -> tuple[str, str]:
-    """A sentence, and the command that it leads to. See `Question.command` for `folders`."""
-    asked, classes = _afresh(problem.question), problem.classes
-    if asked.predict_path:
+def next_step(question: Question, classes: Classes | None, is_useful: bool) -> tuple[str, Question]:
+    """What to do next, in words that lead up to a command, and the question that it asks."""
+    asked = _afresh(question)
+    if not is_useful:
+        advice = (
+            "Don't act on this model. Add earlier marks, or more students, to the table. Then run"
+        )
+    elif asked.predict_path:
         first = "the highest risk" if classes else "the lowest prediction"
-        advice = f"Open predictions.csv and sort it by rank: 1 is {first}. To make it again, run"
+        advice = f"Open predictions.csv, where rank 1 is {first}. To make it again, run"
     else:
         advice = f"Save this year's students, with the same columns, as {NEW_FILE}. Then run"
+        asked = replace(asked, predict_path=NEW_FILE)
     if classes and classes.assumed:
         asked = replace(asked, positive=classes.bad)
         advice = f"If {classes.quoted} is not the bad outcome, change it after --positive. {advice}"
-    asked = replace(asked, predict_path=asked.predict_path or NEW_FILE)
-    place = ":" if folders else " this in the folder that holds your files:"
-    return advice + place, asked.command(*more, folders=folders)
+    return advice, asked
 
 
 def _afresh(question: Question) -> Question:

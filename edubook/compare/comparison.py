@@ -53,7 +53,7 @@ class Comparison:
     ) -> Experiment:
         """Every model, or `only` some, on these columns of the problem's rows."""
         models, problem = self.models(data, self.most_rows), self.problem
-        chosen = {name: models[name] for name in only or models}
+        chosen = {name: models[name] for name in only or sorted(models, key=NOTHING.__eq__)}
         usual = {"splits": self.splits, "groups": problem.groups, "metrics": problem.metrics}
         options = usual | options
         done = self.run.evaluate(experiment, chosen, data, problem.target, **options)

@@ -65,7 +65,7 @@ def decide(experiment: Experiment, metric: str, favourite: str) -> Outcome:
     leads = paired_ranges(merit.drop(columns=best).sub(merit[best], axis="index"), experiment)
     leads["p_value"] = multipletests(leads["p_value"].fillna(1), method="holm")[1]
     over_nothing = corrected_t_test(merit[best] - nothing, experiment.test_to_train)
-    return Outcome(metric, best, leads, over_nothing.low > 0)
+    return Outcome(metric, best, leads, bool(over_nothing.low > 0))
 
 
 def _expected_best(merit: pd.DataFrame, favourite: str, test_to_train: float) -> str:

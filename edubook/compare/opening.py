@@ -1,6 +1,7 @@
 """The report's first half page, for a reader who doesn't program. The terminal repeats it."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from edubook.compare import counts, risk
 from edubook.compare.advice import in_a_list, quoted, remaining_parts
@@ -23,12 +24,16 @@ def answers(comparison: Comparison) -> dict[str, str]:
     }
 
 
-def record(comparison: Comparison) -> dict[str, str]:
+def record(comparison: Comparison) -> dict[str, Any]:
     """For `run.json`, from which the terminal takes the summary."""
     classes = comparison.problem.classes
     summary = "\n".join(map(" ".join, answers(comparison).items()))
-    risk_of = classes.risk_of if classes else ""
-    return {"recommended": comparison.best, "risk_of": risk_of, "summary": summary}
+    return {
+        "recommended": comparison.best,
+        "beats_nothing": comparison.outcome.beats_nothing,
+        "risk_of": classes.risk_of if classes else "",
+        "summary": summary,
+    }
 
 
 def is_alarming(comparison: Comparison) -> bool:
@@ -73,7 +78,7 @@ def _choice(comparison: Comparison) -> Iterator[str]:
     if not outcome.beats_nothing:
         yield (
             f"None can be trusted yet. The pick is {outcome.recommended}, but it is not shown to "
-            "beat guessing. It needs more students, or more telling columns such as earlier marks."
+            "beat guessing."
         )
         return
     yield f"{outcome.recommended}."
@@ -99,9 +104,9 @@ def _shortlist(comparison: Comparison) -> str:
     count = counts.shortlist(risk.as_risks(comparison.out_of_fold, problem.classes))
     rows = "rows" if problem.students_repeat else "students"
     return (
-        f"Of the {count.flagged:,} {rows} it flags first, about {count.found:,} turn out to be "
-        f"{problem.classes.quoted}; picking {count.flagged:,} at random finds "
-        f"{count.by_chance:,}. In all, {count.bad:,} of the {count.tested:,} tested were."
+        f"Of the {count.flagged:,} {rows} it flags first, about {count.found:,} get "
+        f"{problem.classes.quoted} for {problem.question.target!r}; picking at random finds "
+        f"{count.by_chance:,}. In all, {count.bad:,} of the {count.tested:,} tested did."
     )
 
 
@@ -133,7 +138,7 @@ def _caution(comparison: Comparison) -> Iterator[str]:
             "under The checks."
         )
     else:
-        yield "No check can tell if you will have a column in time. If not, --drop it."
+        yield "Any column that you won't have when you predict must be left out with --drop."
 
 
 def _leaned_on(comparison: Comparison) -> list[str]:

@@ -31,10 +31,13 @@ MEANINGS = {
 
 
 def show_opening(comparison: Comparison) -> Html:
-    step, line = advice.next_step(comparison.problem)
+    problem, is_useful = comparison.problem, comparison.outcome.beats_nothing
+    step, asked = advice.next_step(problem.question, problem.classes, is_useful)
     answers = [led_by(*each) for each in opening.answers(comparison).items()]
-    parts = [*answers, led_by("What next?", step), command(line)]
-    return box("In short", *parts, warning=opening.is_alarming(comparison))
+    parts = [*answers, led_by("What next?", f"{step} this in the folder that holds your files:")]
+    return box(
+        "In short", *parts, command(asked.command()), warning=opening.is_alarming(comparison)
+    )
 
 
 def show_findings(problem: Problem) -> Html:
@@ -155,7 +158,7 @@ def show_errors_by(comparison: Comparison) -> Html | None:
     words = "A mean of predicted minus true that is above zero flatters the group."
     if problem.classes:
         words = (
-            f"Suppose that you flag as many students as turn out to be {problem.classes.quoted}. "
+            f"Suppose that you flag as many students as really get {problem.classes.quoted}. "
             "Missed is the share of those who are not flagged, and false alarms the share of the "
             "others who are."
         )

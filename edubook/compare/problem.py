@@ -201,10 +201,6 @@ def _uses(rows: pd.DataFrame, question: Question, findings: list[Finding]) -> di
 def _predictors(rows: pd.DataFrame, uses: dict[str, str]) -> pd.DataFrame:
     if PREDICTOR in uses.values():
         return as_features(rows[[name for name, use in uses.items() if use == PREDICTOR]])
-    message = "No column is left from which to predict."
-    if giveaways := [name for name, use in uses.items() if use == GIVEAWAY]:
-        message += (
-            f" These give the target away: {', '.join(map(repr, giveaways))}. If one really is "
-            "known when you predict, name it with `keep`."
-        )
-    raise EdubookError(message)
+    lost = "".join(f"\n  {name!r} is {use}" for name, use in uses.items() if "left out" in use)
+    advice = "\nIf one of them should be used, name it with `keep`." if lost else ""
+    raise EdubookError(f"No column is left from which to predict.{lost}{advice}")

@@ -5,7 +5,6 @@ import io
 import os
 import re
 import shlex
-import subprocess
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -57,7 +56,7 @@ class Question:
         file = self.data_path if folders else Path(self.data_path).name
         words = ["edubook", "compare", f"./{file}" if file.startswith("-") else file]
         words += [*self._options(folders), *more]
-        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+        return " ".join(map(_for_windows if os.name == "nt" else shlex.quote, words))
 
     def _options(self, folders: bool) -> Iterator[str]:
         for field in fields(self):
@@ -81,6 +80,11 @@ def with_flags(message: str) -> str:
 
 def _flag(name: str) -> str:
     return _FLAGS.get(name, "--" + name.replace("_", "-"))
+
+
+def _for_windows(word: str) -> str:
+    """Its shells take only double quotes. `list2cmdline` would leave & and | outside them."""
+    return word if re.fullmatch(r"[\w./:\\-]+", word) else '"' + word.replace('"', '""') + '"'
 
 
 def _joined(names: Iterable[str]) -> str:

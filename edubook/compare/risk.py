@@ -52,4 +52,4 @@ def margins(predictions: pd.DataFrame) -> tuple[float, float]:
     """
     errors = predictions["truth"] - predictions["predicted"]
     low, high = np.quantile(errors, [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2], method="weibull")
-    return float(low), float(high)
+    return min(float(low), 0), max(float(high), 0)

@@ -1,14 +1,15 @@
 """What `edubook compare` prints, before the wait and after it."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from edubook.compare.advice import action, next_step
 from edubook.compare.folder import PREDICTIONS
-from edubook.compare.problem import Problem
-from edubook.compare.question import DEFAULT_OUT
+from edubook.compare.question import DEFAULT_OUT, Question
 from edubook.compare.study import Study
+from edubook.compare.target import Classes
 
 
 def before_training(study: Study) -> Iterator[str]:
@@ -20,15 +21,20 @@ def before_training(study: Study) -> Iterator[str]:
     yield from study.notes
 
 
-def next_command(problem: Problem, out: Path) -> list[str]:
-    """Unlike the report's, this one has the user's folders, and so runs from here."""
+def after_training(
+    run: Mapping[str, Any], question: Question, classes: Classes | None, out: Path
+) -> Iterator[str]:
+    """Unlike the report's, this command has the user's folders, and so runs from here."""
+    advice, asked = next_step(question, classes, run["beats_nothing"])
     elsewhere = [] if out == DEFAULT_OUT else ["--out", str(out)]
-    advice, command = next_step(problem, *elsewhere, folders=True)
-    return [f"What next? {advice}", f"  {command}"]
-
-
-def after_training(run: Mapping[str, Any], out: Path) -> Iterator[str]:
+    yield from ["", *run["summary"].splitlines(), f"What next? {advice}:"]
+    yield from [f"  {asked.command(*elsewhere, folders=True)}", ""]
     yield f"Recommended: {run['recommended']}"
     if PREDICTIONS in run["files"]:
         yield f"Wrote {out / PREDICTIONS}, which names students."
     yield f"Open {out / 'report.html'}"
+
+
+def say(lines: Iterable[str]) -> None:
+    """A control character in a column's name is not passed on for the terminal to obey."""
+    print(*(re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", line) for line in lines), sep="\n", flush=True)
