@@ -96,6 +96,15 @@ def test_calibration_corrects_an_overconfident_model():
     assert np.abs(risk.recalibrated(predictions)["p_1"] - chance).mean() < 0.02
 
 
+def test_calibration_on_a_small_table_does_little_harm_to_chances_that_were_right():
+    rng = np.random.default_rng(0)
+    right = rng.dirichlet(np.ones(6), 2150)
+    known = pd.DataFrame(right[:150]).add_prefix("p_")
+    known["truth"] = rng.multinomial(1, right[:150]).argmax(axis=1)
+    after = risk.calibrated(right[150:], known)
+    assert (right[150:] * np.log(right[150:] / after)).sum(axis=1).mean() < 0.06
+
+
 @pytest.mark.parametrize("rows", [30, 300])
 def test_an_interval_holds_nine_new_values_in_ten_even_if_errors_are_skewed(rows):
     rng = np.random.default_rng(0)

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from edubook.compare import reasons
 from edubook.compare.new_rows import NewRows
 from edubook.compare.problem import Problem
-from edubook.compare.risk import calibrator, margins, probability_columns
+from edubook.compare.risk import calibrated, margins, probability_columns
 from edubook.compare.target import Classes
 from edubook.evaluation.block import Fit, Inspect, Rows, fit_block
 from edubook.evaluation.splits import Split
@@ -44,7 +44,7 @@ def predict(
 
 def _risks(answers: Columns, classes: Classes, out_of_fold: pd.DataFrame) -> Columns:
     raw = np.column_stack([answers[name] for name in probability_columns(out_of_fold)])
-    chances = calibrator(out_of_fold).predict_proba(raw)
+    chances = calibrated(raw, out_of_fold)
     columns: Columns = {"risk": classes.risk(chances), "risk_of": classes.risk_of}
     if len(classes.names) > 2:
         columns |= {f"p_{name}": chances[:, code] for code, name in enumerate(classes.names)}

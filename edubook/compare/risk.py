@@ -2,9 +2,8 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import FunctionTransformer
 
 from edubook.compare.target import Classes
 
@@ -15,15 +14,20 @@ def probability_columns(predictions: pd.DataFrame) -> list[str]:
     return [f"p_{code}" for code in range(predictions["truth"].max() + 1)]
 
 
-def calibrator(predictions: pd.DataFrame) -> Pipeline:
-    """Platt's method: a logistic regression on one model's out-of-fold log-odds."""
-    model = make_pipeline(FunctionTransformer(_log_odds), LogisticRegression(C=10, max_iter=1000))
-    return model.fit(predictions[probability_columns(predictions)].to_numpy(), predictions["truth"])
+def calibrated(chances: np.ndarray, out_of_fold: pd.DataFrame) -> np.ndarray:
+    """Platt's method: a logistic regression on one model's out-of-fold log-odds.
+
+    Each class gets its own, since one over all the classes has too much to learn on a small table.
+    """
+    seen, each_class = out_of_fold[probability_columns(out_of_fold)].to_numpy(), []
+    for code in range(seen.shape[1]):
+        platt = LogisticRegression(C=10).fit(_log_odds(seen, code), out_of_fold["truth"] == code)
+        each_class.append(platt.predict_proba(_log_odds(chances, code))[:, 1])
+    return np.column_stack(each_class) / np.sum(each_class, axis=0)[:, None]
 
 
-def _log_odds(probabilities: np.ndarray) -> np.ndarray:
-    logs = np.log(probabilities.clip(1e-6))
-    return logs - logs.mean(axis=1, keepdims=True)
+def _log_odds(chances: np.ndarray, code: int) -> np.ndarray:
+    return logit(chances[:, [code]].astype(float).clip(1e-9, 1 - 1e-9))
 
 
 def recalibrated(predictions: pd.DataFrame) -> pd.DataFrame:
@@ -31,8 +35,7 @@ def recalibrated(predictions: pd.DataFrame) -> pd.DataFrame:
     columns, parts = probability_columns(predictions), []
     for _, repeat in predictions.groupby("repeat"):
         for fold, own in repeat.groupby("fold"):
-            fitted = calibrator(repeat[repeat["fold"] != fold])
-            chances = fitted.predict_proba(own[columns].to_numpy())
+            chances = calibrated(own[columns].to_numpy(), repeat[repeat["fold"] != fold])
             parts.append(own.assign(**dict(zip(columns, chances.T, strict=True))))
     return pd.concat(parts)
 
