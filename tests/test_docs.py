@@ -2,13 +2,15 @@
 
 import re
 import shlex
+import shutil
 from functools import partial
 
 import pytest
-from typer.main import get_command
+from commands import assert_one_message, edubook, succeeded
 
-from edubook import cli
-from edubook.chapters import find_chapters
+from edubook.benchmark import contest
+from edubook.benchmark.catalogue import find_task
+from edubook.chapters import all_chapters
 from edubook.datasets import oulad, pe, uci_student, wou
 from edubook.folders import book_root
 
@@ -19,7 +21,8 @@ COMMANDS = sorted(
         command
         for page in PAGES
         for command in re.findall(r"^(?:# )?\$ edubook (.+)", page.read_text("utf-8"), re.M)
-        if " toy" not in command  # the made-up paper's commands run in test_publishing.py
+        # These run in test_publishing.py and test_site.py.
+        if " toy" not in command and command != "build"
     }
 )
 
@@ -49,18 +52,49 @@ def test_the_api_page_runs():
     assert len(names["results"].verdicts) > 0
 
 
-@pytest.mark.parametrize("line", COMMANDS)
-def test_a_documented_command_is_understood(line):
-    """Most would take minutes or need a dataset, so this checks their options and parameters."""
-    command, words = get_command(cli.app), shlex.split(line, comments=True)
-    while hasattr(command, "commands"):
-        command = command.commands[words.pop(0)]
-    given = command.make_context(command.name, words).params
-    if command.name == "run":
-        names, values = cli.run._split_parameters(list(given["words"]))
-        for chapter in find_chapters(names):
-            assert chapter.checked(values, from_text=True).keys() == values.keys()
-    elif command.name in ("verify", "publish"):
-        assert len(find_chapters(given["chapters"] or [])) == len(given["chapters"] or [])
+@pytest.fixture
+def workspace(tmp_path):
+    """A folder with the files that the documented commands name."""
+    pupils = uci_student.simulate()
+    result = (pupils.pop("G3") >= 11).map({True: "Pass", False: "Fail"})
+    marks = pupils[["age", "absences", "G1"]].assign(mock_exam=pupils["G2"])
+    marks.insert(0, "student_id", [f"S{number:04}" for number in range(len(marks))])
+    marks.assign(passed=result).to_excel(tmp_path / "marks.xlsx", index=False)
+    marks[:5].to_excel(tmp_path / "next_term.xlsx", index=False)
+    pupils.assign(result=result).to_excel(tmp_path / "transcripts.xlsx", index=False)
+    pupils.assign(result=result).to_csv(tmp_path / "last_year.csv", index=False)
+    pupils[:5].to_csv(tmp_path / "next_year.csv", index=False)
+    page = (ROOT / "book" / "guide" / "benchmark.md").read_text("utf-8")
+    (tmp_path / "mine.py").write_text(re.search(r":caption: mine.py\n(.*?)```", page, re.S)[1])
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    return tmp_path
+
+
+def on_its_chapters_worker(line):
+    """Where that chapter's smoke run is, or will be."""
+    names = [chapter.name for chapter in all_chapters() if chapter.name in line]
+    marks = pytest.mark.xdist_group(names[0] if names else "hybridstacknet")
+    return pytest.param(line, marks=marks if line.startswith(("benchmark", "build")) else ())
+
+
+@pytest.mark.parametrize("line", map(on_its_chapters_worker, COMMANDS))
+def test_a_documented_command_works(line, workspace, smoke):
+    command, *words = shlex.split(line, comments=True)
+    if command in ("run", "compare"):
+        words += ["--scale", "smoke"]
+    elif command == "benchmark" and words:
+        words += ["--runs", smoke(find_task(words[0]).chapter.name).folder.parent, "--jobs", 1]
+    elif "--runs" in words:
+        shutil.copytree(smoke("hybridstacknet").folder, workspace / "runs" / "hybridstacknet")
+    done = edubook(command, *words, cwd=workspace)
+    if command in ("data", "verify"):  # these get as far as the dataset, which no test has
+        assert_one_message(done, "dataset")
     else:
-        assert set(given) == {parameter.name for parameter in command.params}
+        assert succeeded(done).stdout
+
+
+@pytest.mark.xdist_group("hybridstacknet")
+def test_the_benchmark_page_runs(smoke, monkeypatch):
+    runs = smoke("hybridstacknet").folder.parent
+    monkeypatch.setattr(contest, "benchmark", partial(contest.benchmark, runs=runs, jobs=1))
+    assert "mcc" in set(run_python_blocks("benchmark.md")["result"].scores["metric"])
