@@ -66,13 +66,10 @@ CHOSEN = {
     "Logistic regression": "C = 0.001",
     "LightGBM": "the same, random thresholds",
 }
-ROW_CAPS = {"HybridStackNet": 3000}
+ROW_CAPS = {"HybridStackNet": 3000, "RBE ensemble": 5000}  # for a fit of some ten seconds
 _SHORTCUTS = {"HybridStackNet": {f"{_STACK}cv": 3}, "CNN–LSTM": _of("rfe", step=0.2)}
-# The contest has four times the rows of a try, so these keep the steps in an epoch about the same.
-_LARGER_BATCHES = {
-    "RBE ensemble": _of("rbeensemble", batch_size=512),
-    "CNN–LSTM": _of("cnnlstmclassifier", batch_size=128),
-}
+# The contest has four times the rows of a try, so this keeps the steps in an epoch about the same.
+_LARGER_BATCHES = {"CNN–LSTM": _of("cnnlstmclassifier", batch_size=128)}
 
 
 def candidates(name: str, columns: int, **options: Any) -> dict[str, BaseEstimator]:
