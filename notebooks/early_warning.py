@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # # Early warning: which of these would a school want?
 #
 # We put all five papers' models on one task: after four weeks of a course, find the students who
@@ -12,6 +12,13 @@
 # picked at random.
 #
 # {glue}`headline`
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# # Early warning: which of these would a school want?
+#
+# You will put all five papers' models on one task: after four weeks of a course, find the students
+# who will fail or withdraw. Then you will see what a tutor would get from the list, and who bears
+# its mistakes.
 
 # %% tags=["parameters"]
 scale = "paper"  # paper, quick or smoke
@@ -140,9 +147,10 @@ gains = aucs["relative"] - aucs["as counted"]
 gains.index = pd.Index(sorted(intakes.unique()), name="Intake left out")
 table(gains, "AUC gained by relative columns in week 4, on the students set aside")
 
+# %% [markdown] tags=["finding"]
+# DRIFT.
+
 # %% [markdown]
-# DRIFT
-#
 # ### The same tuning for all
 #
 # Each paper's model comes with its own way of choosing columns and balancing classes, as in its
@@ -151,9 +159,10 @@ table(gains, "AUC gained by relative columns in week 4, on the students set asid
 #
 # - [HybridStackNet](hybridstacknet.ipynb) keeps the columns that a forest ranks highest, balances
 #   the classes with {term}`SMOTE`, and runs its nested grid search, here over three folds. Its
-#   support vector machine is slow on long tables, so **it trains on a sample of the rows**.
+#   support vector machine is slow on long tables, so **it trains on a sample of 3,000 rows**.
 # - The [RBE ensemble](rbe_ensemble.ipynb) filters columns by correlation, and then eliminates them
-#   one by one. Its networks stop early, and take larger batches than the paper's 32 rows.
+#   one by one. Its networks stop early, and take batches of 128 rows here instead of 32. They are
+#   slow too, so **it trains on a sample of 5,000 rows**.
 # - The [CNN–LSTM](cnn_lstm.ipynb) balances the classes with SMOTE, keeps some columns by recursive
 #   elimination, and trains for 10 epochs (in batches of 128 on the contest's longer table).
 # - [FDPN](fdpn.ipynb) cuts every column into levels, and stops early.
@@ -181,12 +190,15 @@ from edubook.models.early_warning import CHOSEN, candidates
 tries = []
 for name in CHOSEN if scale == "paper" else simple:
     for settings, auc in run.try_out(f"tuning {name}", candidates(name, **options), tuning).items():
-        tries.append((name, settings, auc, "chosen" if settings == CHOSEN[name] else ""))
-table(pd.DataFrame(tries, columns=["Model", "Settings", "AUC", ""]), "Four tries each, in week 4")
+        tries.append((name, settings, auc, "yes" if settings == CHOSEN[name] else ""))
+table(
+    pd.DataFrame(tries, columns=["Model", "Settings", "AUC", "Used"]), "Four tries each, in week 4"
+)
+
+# %% [markdown] tags=["finding"]
+# TUNING.
 
 # %% [markdown]
-# TUNING
-#
 # ### A model of our own
 #
 # Ours averages three plain learners that make different mistakes. *Boosted* trees are grown one
@@ -234,6 +246,10 @@ everyone = entrants(**options) | {
     "Do nothing": untuned["Do nothing"],
 }
 
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# **Before you run this,** put the five papers' models, logistic regression and the blend in the
+# order that you expect. How far apart will the first and the last be?
+
 # %% [markdown]
 # An interval should cover the luck of who was tested, and of the seeds. We draw both again and
 # again with replacement, which is called a *bootstrap*, and keep the middle 95% of the scores.
@@ -268,14 +284,19 @@ from edubook.evaluation.flagging import leads
 blend_leads = {week: leads(drawn[week], "Our blend") for week in tasks}
 plot_leads(blend_leads, row_caps, "The blend's lead over each of the other models")
 
+# %% [markdown] tags=["finding"]
+# CONTEST.
+
 # %% [markdown]
-# CONTEST
-#
 # ## What does a tutor get?
 #
 # Suppose that there is time to call one student in ten. A tutor has one course, and so calls the
 # tenth of that course with the highest risks. For comparison we also make one list for the whole
 # university.
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# **Guess first:** which list will hold more students at risk? Which would you rather a university
+# used?
 
 # %%
 from edubook.evaluation.flagging import resampled_calls
@@ -289,9 +310,10 @@ one_list = one_list.rename({"called who are at risk": "at risk on one list for a
 calls = pd.concat([by_course, one_list]).reset_index()
 score_table(calls, "Week 4 of October 2014: shares, with their 95% intervals", digits=2)
 
+# %% [markdown] tags=["finding"]
+# TUTOR.
+
 # %% [markdown]
-# TUTOR
-#
 # ### Can the risks be taken at their word?
 #
 # A model has good {term}`calibration` if, of the students to whom it gives a risk of 0.7, seven in
@@ -309,18 +331,20 @@ plot_calibration(reliability(risks), "Predicted and observed risks in week 4 of 
 calibration = calibration_summary(risks)
 table(calibration.drop(columns="Brier score"), "Shares at risk, and the mean gap from the line")
 
+# %% [markdown] tags=["finding"]
+# CALIBRATION.
+
 # %% [markdown]
-# CALIBRATION
-#
 # ### What does it cost?
 
 # %% tags=["nbval-ignore-output"]
 seconds = october[4].durations.groupby("model")["fit_seconds"].mean()[contenders]
 table(seconds.to_frame("Seconds"), "One fit on one processor core, in week 4", digits=1)
 
+# %% [markdown] tags=["finding"]
+# COST.
+
 # %% [markdown]
-# COST
-#
 # ### How early?
 #
 # The three fast models can afford weeks 2 and 6 too. From here on a single seed will often do,
@@ -330,11 +354,12 @@ table(seconds.to_frame("Seconds"), "One fit on one processor core, in week 4", d
 from edubook.display.figures.early_warning import plot_weeks
 
 fast = {"Our blend": blend} | {name: everyone[name] for name in simple}
+every_week = dict(tasks)
 for week in run.sized((2, 6), smoke=(2,)):
-    other = early_warning.task(week, run.simulated)
-    once = run.repeated(other.splits.splitter, 1, quick=1, smoke=1)
-    tested = evaluate(f"week {week}, October 2014", fast, other.data, once)
-    scores[week] = intervals(resampled_scores(tested.predictions, other.groups, seed=seed))
+    task = every_week[week] = early_warning.task(week, run.simulated)
+    once = run.repeated(task.splits.splitter, 1, quick=1, smoke=1)
+    october[week] = evaluate(f"week {week}, October 2014", fast, task.data, once)
+    scores[week] = intervals(resampled_scores(october[week].predictions, task.groups, seed=seed))
 plot_weeks(scores, list(fast), "Every fortnight of waiting makes the warning better")
 
 # %% [markdown]
@@ -350,8 +375,12 @@ from edubook.evaluation.flagging import change_in_auc
 def what_if(name, week, data):
     """The blend's predictions from other columns, and the change in its AUC."""
     once = run.repeated(tasks[week].splits.splitter, 1, quick=1, smoke=1)
-    after = evaluate(f"week {week}, {name}", {"Our blend": blend}, data, once).predictions
-    return after, change_in_auc(after, october[week].predictions, tasks[week].groups, seed=seed)
+    after = evaluate(f"week {week}, {name}", {"Our blend": blend}, data, once)
+    change = change_in_auc(
+        after.predictions, october[week].predictions, tasks[week].groups, seed=seed
+    )
+    run.record(after.name, "Our blend", "AUC lost", -change["mean"])
+    return after.predictions, change
 
 
 # %%
@@ -363,9 +392,10 @@ for week in tasks:
 ends = {"mean": "Change in AUC", "low": "From", "high": "To"}
 table(pd.DataFrame(delays).T.rename(columns=ends), "Marks 14 days late, with 95% intervals")
 
+# %% [markdown] tags=["finding"]
+# LATE.
+
 # %% [markdown]
-# LATE
-#
 # ## Is that good?
 #
 # The best careful figures that we found for this task are those of a
@@ -415,9 +445,10 @@ beside = [
 headings = ["Test", "Public audit", "Our aim", "Our blend"]
 table(pd.DataFrame(beside, columns=headings), "Mean AUC in the audit's two tests")
 
+# %% [markdown] tags=["finding"]
+# AUDIT.
+
 # %% [markdown]
-# AUDIT
-#
 # Did the relative columns pay on the test as well? We go from 2013 to 2014 once more, with the
 # columns as counted, and with logistic regression both tuned and as it comes.
 
@@ -430,9 +461,10 @@ for kind, data in {"as counted": counted, "relative": relative}.items():
     aucs[kind] = evaluate(f"drift, {kind}", drifting, data, once).by_split("auc").mean()
 table(pd.DataFrame(aucs), "AUC from 2013 to 2014 in week 4, with each kind of column")
 
+# %% [markdown] tags=["finding"]
+# DRIFT2.
+
 # %% [markdown]
-# DRIFT2
-#
 # ## Who bears the mistakes?
 #
 # Call a student flagged when the risk is above one half. There are two ways to be wrong: a student
@@ -457,24 +489,27 @@ groups = pd.DataFrame(
 # %% [markdown]
 # It is tempting to hide those four columns from the model, so we try that too.
 
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# **Guess first:** will hiding a column remove the gap between its groups?
+
 # %%
 from edubook.display.figures.early_warning import plot_errors
 from edubook.evaluation.flagging import resampled_errors
 
 personal = ["gender", "disability", "age_band", "imd_band"]
-blind, blind_change = what_if("blind", 4, people.drop(columns=personal))
+blind, _ = what_if("blind", 4, people.drop(columns=personal))
 sighted = predictions.query("model == 'Our blend' and repeat == 0")
 both = pd.concat([sighted.assign(model="With them"), blind.assign(model="Without them")])
 errors = intervals(resampled_errors(both, tasks[4].groups, groups, seed=seed))
 plot_errors(errors, "The blend's mistakes in week 4, with and without the four personal columns")
 
-# %% [markdown]
-# FAIRNESS
-#
+# %% [markdown] tags=["finding"]
+# FAIRNESS.
+
+# %% [markdown] tags=["finding"]
 # ## What to take away
-#
-# TAKEAWAY
-#
+
+# %% [markdown]
 # ## Exercises
 #
 # ```{exercise}
