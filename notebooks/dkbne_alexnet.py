@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # # DKBNE-AlexNet: a careful paper on a hard problem
 #
 # This paper {cite}`dkbne_alexnet` predicts a learner's coursework score a quarter of the way
@@ -11,6 +11,14 @@
 # mean is wrong by only {glue:text}`pooled / Do nothing / mae`.
 #
 # {glue}`headline`
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# # DKBNE-AlexNet: can a learner's marks be told from their early clicks?
+#
+# This paper {cite}`dkbne_alexnet` predicts a learner's coursework score, out of 100, a quarter of
+# the way through a course. It reports that its new network is wrong by
+# {glue:text}`pooled / DKBNE-AlexNet / mae / claimed` points on average, on courses that it has
+# never seen. Does that number come back, and is it good?
 
 # %% tags=["parameters"]
 scale = "paper"  # paper, quick or smoke
@@ -61,8 +69,10 @@ university = oulad.load(simulated=run.simulated)
 cohort = university.cohort(share=dkbne_alexnet.CUTOFF if same_cohort else cutoff)
 table(cohort.flow, "From the whole dataset to the cohort")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # These are the paper's counts exactly, which is good evidence that we are studying the same people.
+
+# %% [markdown]
 # A *task* adds what is known about them, what is to be predicted, and how a model is tested. The
 # target is a learner's weighted mean mark for coursework, out of 100. Exams and marks carried over
 # from an earlier attempt are left out.
@@ -111,7 +121,7 @@ run.record_all(derived.cohort(university, cohort.rows, university.at(share=cutof
 # W = \sum_{r=1}^{R} A_r \otimes B_r
 # $$
 
-# %%
+# %% tags=["model"]
 from edubook.models.dkbne_alexnet.network import DKN, KroneckerLinear
 
 show_source(KroneckerLinear, DKN)
@@ -219,6 +229,10 @@ models = {
 # It deals the folds three times, and we {glue:text}`pooled / DKBNE-AlexNet / mae / repeats` times.
 # While each network is at hand we also `inspect` it, in two ways that we come to below.
 
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# Before you run this, look at the histogram of scores again. By how many points would you be wrong,
+# on average, if you always answered the mean? How much better do you expect the models to be?
+
 # %%
 from edubook.evaluation.extrapolation import clipping_gains, shuffle_and_clip
 
@@ -244,14 +258,36 @@ from edubook.display.tables import verdict_table
 
 verdict_table(run.verdicts(so_far=True), "The paper's headline figures", matching="'s pooled [MR]")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The trees' errors are close to the paper's, and move little from one repeat to the next.
 #
 # Now look at the *Do nothing* row, which is not in the text that we had. The forest removes
 # {glue:text}`pooled / Random forest / gain over doing nothing / percent` of the error of doing
 # nothing. The paper's R² for its hybrid, {glue:text}`pooled / DKBNE-AlexNet / r2 / claimed`, points
 # the same way: most of a learner's score can't be read from these columns.
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# Now change the Kronecker network in the cell where it is defined, and train your version on the
+# first three folds. Can you beat the paper's?
 #
+# ```python
+# from edubook.models.dkbne_alexnet import DKNRegressor
+#
+#
+# def my_network(features, outputs):
+#     return DKN(features, outputs, width, rank=4, dropout=0.1)
+#
+#
+# rivals = {
+#     "Mine": make_pipeline(standardised_table(), DKNRegressor(network=my_network, **training)),
+#     "The paper's": make_pipeline(standardised_table(), DKNRegressor(width=width, **training)),
+# }
+# three = described.splits[:3]
+# mine = run.evaluate("mine", rivals, data, target, three, groups=presentation, metrics=["mae"])
+# score_table(mine.summary, "Your Kronecker network beside the paper's")
+# ```
+
+# %% [markdown]
 # ### Are the models really different?
 #
 # Learners on one presentation share its assessments and its markers, so the evidence is closer to
@@ -293,6 +329,9 @@ forest_errors = by_presentation["Random forest"]
 gaps = by_presentation.drop(columns="Random forest").sub(forest_errors, axis=0)
 gap_table(gaps, wilcoxon_holm(gaps), "Against the forest, with all repeats averaged")
 
+# %% [markdown] tags=["finding"]
+# Each network beats the forest on some presentations.
+
 # %% [markdown]
 # The paper also shows how the errors spread over folds and presentations.
 
@@ -302,14 +341,15 @@ from edubook.display.figures.regression import plot_spread
 panels = {"Folds": described.by_split("mae")[paper_models], "Presentations": by_presentation}
 plot_spread(panels, "Every model's error depends on the courses that it is tested on", "MAE")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The paper finds its hybrid steady, with an SD over folds of
 # {glue:text}`spread / DKBNE-AlexNet / SD over folds / claimed`. Ours is
 # {glue:text}`spread / DKBNE-AlexNet / SD over folds`, and the forest's is
 # {glue:text}`spread / Random forest / SD over folds`. Notice the stray dots to the right of the
 # networks' boxes.
-#
-# ### Why are the networks unsteady?
+
+# %% [markdown]
+# ### Why do reruns differ?
 #
 # A model can go wrong on a new course in two ways: it can put the learners in the wrong order, or
 # it can put the whole course too high or too low. To tell which, we cheat. We move each
@@ -323,26 +363,31 @@ run.record_all(derived.pooled("level put right", right_level, ["mae"]))
 both = run.summary.query("experiment in ['pooled', 'level put right'] and metric == 'mae'")
 score_table(both, "Pooled MAE, with the range of 95% of reruns below it", columns="experiment")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # What is left is the error in the learners' order.
-#
-# What misleads them? A tree treats a value beyond its training rows like the largest that it has
+
+# %% [markdown]
+# What could mislead a model about a whole course? A tree treats a value beyond its training rows like the largest that it has
 # seen, while a network carries its slopes on into the unknown. That is *extrapolation*, and we can
 # test for it. With each fitted network we clipped one column of the test rows at 3 SDs, predicted
 # again, and did so for every column in turn. Nothing was retrained.
 
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# Guess first: will it help more to clip a learner's clicks, or something about the course?
+
 # %%
+from edubook.display.figures.dkbne_alexnet import in_words
 from edubook.evaluation.group_tests import inspections_by_group, pooled_by_repeat
 from edubook.evaluation.statistics import column_ranges
 
 inspected = inspections_by_group(described, "DKBNE-AlexNet")
 gains = pooled_by_repeat(inspected["clipped"], sizes)
-largest = column_ranges(gains).nlargest(5, "mean")
+largest = column_ranges(gains).nlargest(5, "mean").rename(in_words)
 plot_ranges(largest, "Clipping one column helps the hybrid most", "Fall in pooled MAE", zero=True)
 
 # %% [markdown]
-# One column stands out: a course's number of sites for Elluminate, a live online classroom. We look
-# at the presentation that has most of them.
+# We look closer at the top column, a course's number of sites for Elluminate (a live online
+# classroom), and at the presentation that has most of them.
 
 # %%
 odd_column = "sites_ouelluminate"
@@ -365,9 +410,10 @@ run.record(clipped, "BN-eLU-AlexNet", "mae", mae["BN-eLU-AlexNet"] - token_gains
 run.record(clipped, "DKBNE-AlexNet", "mae", mae["DKBNE-AlexNet"] - gains[odd_column])
 score_table(run.summary.query("experiment == @clipped"), "Pooled MAE, with the range of reruns")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The column is on our list of predictors, and may not be on the paper's.
-#
+
+# %% [markdown]
 # ### Under every reading
 #
 # The paper leaves other choices open, too. We listed four in the {term}`ledger`, each with a second
@@ -413,9 +459,10 @@ from edubook.display.tables import choice_table
 
 choice_table(readings)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # {glue:text}`readings / reaching` of the {glue:text}`readings / count` readings reach the claim.
-#
+
+# %% [markdown]
 # ### Does the second branch help?
 #
 # This is the paper's {term}`ablation`: the hybrid against each branch alone, fold by fold. The
@@ -430,11 +477,12 @@ leads = pd.DataFrame([over_tokens, over_dkn], ["Over BN-eLU-AlexNet", "Over the 
 title = "The hybrid has no clear lead over either branch"
 plot_ranges(leads, title, "Lead in MAE", zero=True, bars="confidence interval")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Here we agree with the paper, which finds no clear advantage in the fusion. In
 # {glue:text}`spread / DKBNE-AlexNet / folds that kept the anchor / percent` of our folds validation
 # kept the anchor, so the hybrid was simply the DKN.
-#
+
+# %% [markdown]
 # ### Where are the errors?
 #
 # A *residual* is the observed score minus the predicted one. Here are the hybrid's, in the first
@@ -447,13 +495,17 @@ predictions = described.predictions.query("model == 'DKBNE-AlexNet'")
 first_repeat = predictions.query("repeat == 0")
 plot_residuals(first_repeat, "Predictions vary much less than the scores do", "score")
 
-# %% [markdown]
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# What do you see? For which learners is the model most wrong, and would that matter to a tutor?
+
+# %% [markdown] tags=["finding"]
 # The paper's pattern is plain to see: the lowest tenth of the scores are predicted
 # {glue:text}`residuals / DKBNE-AlexNet / lowest tenth too high` points too high, and the highest
 # tenth {glue:text}`residuals / DKBNE-AlexNet / highest tenth too low` too low. That is no fault of
 # this network, as any model that knows little does best by staying near the mean. But it matters
 # for a warning system, because the learners in most trouble are those about whom it is most wrong.
-#
+
+# %% [markdown]
 # ### What does the model respond to?
 #
 # {term}`Permutation importance <permutation importance>` shuffles one predictor among the test rows
@@ -466,7 +518,7 @@ from edubook.evaluation.group_tests import mean_and_test
 rises = inspected["shuffled"]
 importance = mean_and_test(rises.groupby("group").mean(), seed).sort_values("mean", ascending=False)
 title, axis = "What the hybrid leans on", "Rise in MAE when shuffled"
-plot_ranges(importance.head(12), title, axis, zero=True, bars="bootstrap interval")
+plot_ranges(importance.head(12).rename(in_words), title, axis, zero=True, bars="bootstrap interval")
 
 # %% tags=["remove-input"]
 from edubook.display.figures.dkbne_alexnet import importance_table
@@ -481,10 +533,11 @@ seen = university.at(share=cutoff)
 run.record_all(derived.importance(rises, list(seen.groups["course"]), seed))
 verdict_table(run.verdicts(so_far=True), "The paper's importances", matching="^importance.*: mean")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Importance depends on which other columns stand by to cover for the shuffled
 # one, and our list is not quite the paper's.
-#
+
+# %% [markdown]
 # ## Do they mean what they seem to?
 #
 # The paper has closed the usual {term}`leaks <leak>` itself. It fits its preprocessing inside the
@@ -502,6 +555,9 @@ scoring = {"groups": presentation, "metrics": task.metrics}
 # One kind of data leakage remains. Folds of presentations still share *people*, because some
 # learners take two modules or retake one. The first correction drops from training anyone who is in
 # the test fold.
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# Before you run this, guess: how much will the error rise once no learner is on both sides?
 
 # %%
 from edubook.evaluation.group_splits import without_shared
@@ -545,13 +601,14 @@ plot_ladder(first_repeats, rungs, list(rung), "mae", title, axis="Mean MAE of th
 change = (strangers.by_split("mae") - described.by_split("mae")).mean()
 quote(2, apart_hybrid=change["DKBNE-AlexNet"], apart_lightgbm=change["LightGBM"])
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # On average {glue:text}`shared` of a test fold's learners are also in training, and it hardly
 # matters: removing them changes the hybrid's MAE by {glue:text}`apart_hybrid` and LightGBM's by
 # {glue:text}`apart_lightgbm`. On the last term the hybrid is wrong by
 # {glue:text}`next term / DKBNE-AlexNet / mae`, LightGBM by {glue:text}`next term / LightGBM / mae`
 # and the mean by {glue:text}`next term / Do nothing / mae`.
-#
+
+# %% [markdown]
 # ### How low can the error go?
 #
 # We keep the paper's rules: no marks, no submission records and no module identifiers as
@@ -593,10 +650,11 @@ compared = ["Random forest", *contenders]
 same_repeats = run.scores.query("experiment == 'pooled' and model in @compared and repeat < @few")
 score_table(summarise(same_repeats), "Mean pooled scores, with the range of 95% of reruns")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # That gives {glue:text}`pooled / Tuned LightGBM / mae`, against the paper's best of
 # {glue:text}`pooled / Random forest / mae / claimed`. See also {ref}`dkbne-loss`.
-#
+
+# %% [markdown]
 # ## Do the paper's numbers agree with each other?
 #
 # These [checks](../book/arithmetic.md) need no training, only the hybrid's figures as printed.
@@ -622,14 +680,15 @@ checks = [
 ]
 table(arithmetic.as_table(checks), "The hybrid's printed figures, checked against each other")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The first two fit, and the second is a fine check on our target: the paper's RMSE and R² imply the
 # very SD that we found. The residuals' SD is a little too small for the RMSE, if both describe the
 # same predictions. One simple explanation would fit. Average a learner's predictions from three
 # repeats before taking residuals, and our own SD falls from
 # {glue:text}`residuals / DKBNE-AlexNet / SD` to
 # {glue:text}`residuals in threes / DKBNE-AlexNet / SD`.
-#
+
+# %% [markdown]
 # ## Every claim, and what we had to assume
 #
 # The paper also reports orders, tests and spreads. We work each of them out for every repeat, and
@@ -656,7 +715,7 @@ assumption_table(run.ledger.assumptions)
 # %% tags=["remove-input"]
 verdict_table(verdicts.query("verdict == 'not testable'"), "What we could not test")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # ## What to take away
 #
 # - A paper that describes its cohort, its folds and its own null results can be checked, and this
@@ -665,7 +724,8 @@ verdict_table(verdicts.query("verdict == 'not testable'"), "What we could not te
 # - Count the evidence in the units that are independent. Here those are presentations, not rows.
 # - A new course can bring values that a network has never seen. Only a test on whole unseen courses
 #   shows what it does with them.
-#
+
+# %% [markdown]
 # ## Exercises
 #
 # ```{exercise}
