@@ -367,10 +367,10 @@ score_table(both, "Pooled MAE, with the range of 95% of reruns below it", column
 # What is left is the error in the learners' order.
 
 # %% [markdown]
-# What could mislead a model about a whole course? A tree treats a value beyond its training rows like the largest that it has
-# seen, while a network carries its slopes on into the unknown. That is *extrapolation*, and we can
-# test for it. With each fitted network we clipped one column of the test rows at 3 SDs, predicted
-# again, and did so for every column in turn. Nothing was retrained.
+# What could mislead a model about a whole course? A tree treats a value beyond its training rows
+# like the largest that it has seen, while a network carries its slopes on into the unknown. That is
+# *extrapolation*, and we can test for it. With each fitted network we clipped one column of the
+# test rows at 3 SDs, predicted again, and did so for every column in turn. Nothing was retrained.
 
 # %% [markdown] tags=["worksheet", "remove-cell"]
 # Guess first: will it help more to clip a learner's clicks, or something about the course?
