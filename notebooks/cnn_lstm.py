@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # # CNN–LSTM: how a 99% can arise
 #
 # Adefemi and Mutanga {cite}`cnn_lstm` chain a convolutional network to an LSTM, and report an
@@ -10,6 +10,14 @@
 # that we tried, {glue:text}`readings / reaching without a leak` of them without a leak.
 #
 # {glue}`headline`
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# # CNN–LSTM: can a network tell who will pass, 99 times in 100?
+#
+# Adefemi and Mutanga {cite}`cnn_lstm` chain a convolutional network to an LSTM, and report an
+# accuracy of {glue:text}`OULAD / CNN–LSTM / accuracy / claimed` on one dataset and
+# {glue:text}`WOU / CNN–LSTM / accuracy / claimed` on another. You will build their model, see
+# whether those numbers come back, and work out what they would mean for a school.
 
 # %% tags=["parameters"]
 scale = "paper"  # paper, quick or smoke
@@ -107,10 +115,11 @@ marks["WOU: total mark"] = total, is_good
 title = "In OULAD the classes overlap; in WOU one column parts them"
 plot_histograms(marks, {True: "Good", False: "Weak"}, title)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # In WOU, all the way. The rule "good means a total of 60 or more" is right about
 # {glue:text}`rule_right` students, with no network at all.
-#
+
+# %% [markdown]
 # ## The model
 #
 # The paper turns categories into one-hot columns, scales each column to run from 0 to 1, balances
@@ -146,7 +155,7 @@ print(fill(f"On OULAD, RFE keeps {', '.join(task.data.columns)}."))
 # \mathbf x_t = \max(\mathbf a_{2t-1}, \mathbf a_{2t})
 # $$
 
-# %%
+# %% tags=["model"]
 from edubook.models.cnn_lstm.network import CNNLSTM, Head, PooledConvolution, ReluLSTM
 
 show_source(PooledConvolution)
@@ -170,14 +179,14 @@ show_source(PooledConvolution)
 # the paper's equations, but its settings say ReLU and we follow those. PyTorch has no such LSTM, so
 # we write it out.
 
-# %%
+# %% tags=["model"]
 show_source(ReluLSTM)
 
 # %% [markdown]
 # The last output goes through *dropout*, which silences a random half of its units in each training
 # step, and a dense layer. The hybrid is these three parts in a row.
 
-# %%
+# %% tags=["model"]
 show_source(Head, CNNLSTM)
 
 # %% [markdown]
@@ -210,6 +219,10 @@ networks = {
 # {term}`LightGBM` with its default settings, run beside the networks. We also keep the *weighted*
 # precision, recall and F1, which average over both classes.
 
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# Before you run this, look at the histograms again, and guess the hybrid's accuracy on each
+# dataset. Will it beat the plain DNN?
+
 # %%
 from edubook.evaluation.histories import keep_history
 from edubook.models.baselines import yardsticks
@@ -230,15 +243,18 @@ from edubook.display.tables import score_table
 caption = "Our guess at OULAD's task: mean scores, with the range of 95% of reruns below each"
 score_table(on_oulad.summary.query("metric not in @weighted"), caption)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Every network falls short of its claim, the hybrid most of all, and LightGBM is ahead of them all.
-# Doing nothing scores one half, since SMOTE has balanced the test rows too. Now WOU.
+# Doing nothing scores one half, since SMOTE has balanced the test rows too.
+
+# %% [markdown]
+# Now WOU, where the paper leaves much less to guess.
 
 # %%
 caption = "WOU as described: mean scores, with the range of 95% of reruns below each"
 score_table(on_wou.summary.query("metric not in @weighted"), caption)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The hybrid's accuracy comes back, and so does the LSTM's. The two simpler networks do much
 # *better* than in the paper, and leave the hybrid no lead.
 #
@@ -248,11 +264,32 @@ score_table(on_wou.summary.query("metric not in @weighted"), caption)
 # {glue:text}`WOU / CNN–LSTM / precision_weighted`, and our recall
 # {glue:text}`WOU / CNN–LSTM / recall_weighted` against its
 # {glue:text}`WOU / CNN–LSTM / recall / claimed`. Both then match.
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# Your turn. Change the network in the cells above: use another activation in `ReluLSTM`, say, or
+# add a layer to `Head`. Run those cells again, and then this one, which trains your version beside
+# the paper's on WOU. Your LSTM starts from other random weights, so even unchanged it will differ
+# a little. Is the difference larger than the ranges?
 #
+# ```python
+# from sklearn.base import clone
+#
+#
+# def my_network(columns, classes):
+#     return CNNLSTM(64, width, width, 0.5, classes)
+#
+#
+# mine = clone(networks["CNN–LSTM"]).set_params(network=my_network)
+# versions = {"The paper's": networks["CNN–LSTM"], "Mine": mine}
+# mine_on_wou = run.evaluate("my version", versions, wou_rows, wou_labels, splits)
+# score_table(mine_on_wou.summary, "Accuracy on WOU")
+# ```
+
+# %% [markdown]
 # ### Did we guess wrong?
 #
-# Perhaps. So we listed the other reasonable guesses before running any, and try them here. The
-# label could leave out those who withdrew, or could be withdrawal itself.
+# Perhaps. So we listed the other reasonable guesses, or *readings* of the paper, and then ran them.
+# The label could leave out those who withdrew, or could be withdrawal itself.
 
 # %%
 outcomes = tables.outcomes
@@ -343,7 +380,7 @@ from edubook.display.figures.readings import plot_readings_curve
 readings = run.read_every_way(reading, most=24)
 plot_readings_curve(readings, "The claim is reached only with a leak")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # READINGS
 
 # %%
@@ -351,10 +388,11 @@ from edubook.display.tables import choice_table
 
 choice_table(readings)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # CHOICES
-#
-# ### Is the shortfall in our training?
+
+# %% [markdown]
+# ### Does the training hold the score back?
 #
 # No reading kept more than 32 columns, as each one costs the LSTM time. So the two fastest learners
 # get every column, and all the rows. Like the other side experiments, this has three repeats.
@@ -366,12 +404,13 @@ fastest = {"DNN": clone(networks["DNN"]).set_params(stack_size=1), "LightGBM": m
 without_rfe = run.evaluate("every column", fastest, *every_column, few)
 score_table(without_rfe.summary, "With every column: mean accuracy, and its range")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # That is worth little, and even a strong learner is far from the claim.
-#
-# The next suspect is the settings. The paper tried three learning rates and some batch sizes, so we
-# set its choice against four others, on the sample. Each holds back a fifth of its training rows
-# for validation, and is judged on those, never on the test rows.
+
+# %% [markdown]
+# Next come the settings. The paper tried three learning rates and some batch sizes, so we set its
+# choice against four others, on the sample. Each holds back a fifth of its training rows for
+# validation, and is judged on those, never on the test rows.
 
 # %%
 watched = clone(networks["CNN–LSTM"]).set_params(validation_share=0.2)
@@ -395,11 +434,11 @@ validation = run.summary.query("experiment == 'validation'")
 title = "No setting comes near the claim"
 plot_scores(validation, "accuracy", title, axis="Validation accuracy on a sample of OULAD")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # SEARCH
-#
-# The last suspect is that there are too few {term}`epochs <epoch>`, which the learning curves would
-# show.
+
+# %% [markdown]
+# Last, there may be too few {term}`epochs <epoch>`, which the learning curves would show.
 
 # %%
 from edubook.display.figures.cnn_lstm import plot_learning_curves
@@ -411,9 +450,10 @@ curves = {"A sample of OULAD": search.inspections[papers], "WOU": wou_curves.ins
 run.record_all(derived.curve_findings(search.inspections[papers]))
 plot_learning_curves(curves, "The hybrid learns steadily, and does not overfit")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # CURVES
-#
+
+# %% [markdown]
 # ### Is the hybrid significantly better?
 #
 # The paper's paired t-tests treat the four metrics of one split as four samples. We do the same on
@@ -427,7 +467,7 @@ run.record_all(derived.hybrid_wins(on_oulad))
 run.record_all(derived.between_datasets(on_oulad, on_wou))
 table(derived.leads([on_oulad, on_wou]), "The hybrid against each of its baselines")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # TESTS
 #
 # The paper also finds the hybrid significantly better on OULAD than on WOU, with a t of
@@ -438,7 +478,8 @@ table(derived.leads([on_oulad, on_wou]), "The hybrid against each of its baselin
 #
 # Four metrics from one confusion matrix are not four samples, and
 # [an exercise](#cnn-lstm-t-test) shows what that can do.
-#
+
+# %% [markdown]
 # ### How long does it take?
 #
 # A time belongs to its machine, so the paper's times get no verdict, but we can set ours beside
@@ -448,13 +489,14 @@ table(derived.leads([on_oulad, on_wou]), "The hybrid against each of its baselin
 caption = "One split on one core. Our prediction is two passes: labels, then probabilities"
 table(derived.times(run.ledger, [on_oulad, on_wou]), caption)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The text that we had doesn't say which dataset was timed. The paper's training times are of the
 # size of ours on WOU, and far below ours on OULAD.
-#
+
+# %% [markdown]
 # ## Do they mean what they seem to?
 #
-# ### Two ways to 99% on OULAD
+# ### Two leaks on OULAD
 #
 # Two leaks deserve a closer look, each beside its correction. We can't know whether the authors had
 # either. From here on the preprocessing is inside the split, so that each leak shows alone.
@@ -513,7 +555,7 @@ leaks = {
 title = "Two leaks reach 99%, and neither score survives its correction"
 plot_ladder(run.summary, leaks, list(contenders), "accuracy", title, claimed=readings.claimed)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # With the day of leaving the hybrid scores
 # {glue:text}`withdrawal with its date / CNN–LSTM / accuracy`, as it is being told who withdrew.
 # Without it the score is {glue:text}`withdrawal without its date / CNN–LSTM / accuracy`, where
@@ -525,7 +567,8 @@ plot_ladder(run.summary, leaks, list(contenders), "accuracy", title, claimed=rea
 # readings above, the hybrid gained little from such copies. A few epochs on a few columns may be
 # too little to learn a student by heart. So this shows how a 99% can arise, but only the first leak
 # gave us one with the paper's own model.
-#
+
+# %% [markdown]
 # ### The ladder for OULAD
 #
 # Back to our own guess, with all of its rows, and down a {term}`ladder`, one correction a rung.
@@ -564,6 +607,9 @@ run.evaluate("next year", contenders, early, label, forward)
 # %% [markdown]
 # The students change on the way down, so read each rung against its own do-nothing baseline.
 
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# Before you draw the ladder, guess which of the four corrections costs the most.
+
 # %%
 rungs = {
     "Our guess at the paper's task": "OULAD",
@@ -575,7 +621,7 @@ rungs = {
 title = "On OULAD, the corrections that matter are those of the calendar"
 plot_ladder(run.summary, rungs, list(contenders), "accuracy", title, claimed=readings.claimed)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The two textbook leaks hardly matter here: the hybrid scores
 # {glue:text}`inside the split / CNN–LSTM / accuracy` with the preprocessing inside the split, and
 # {glue:text}`by student / CNN–LSTM / accuracy` on new students. The classes are not far from
@@ -587,7 +633,8 @@ plot_ladder(run.summary, rungs, list(contenders), "accuracy", title, claimed=rea
 # {glue:text}`next year / CNN–LSTM / accuracy` and {glue:text}`next year / LightGBM / accuracy`,
 # against {glue:text}`next year / Do nothing / accuracy` for doing nothing. That last rung is what a
 # school would see.
-#
+
+# %% [markdown]
 # ### The ladder for WOU
 #
 # A WOU student is weak exactly when the total is under 60, and the total is one of the columns. So
@@ -612,6 +659,10 @@ for count, mark in enumerate(removed, start=1):
 # five of them, so each of ten repeats is a five-fold cross-validation, which tests every student
 # once, and we pool its folds.
 
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# Before you run this, guess: once the test rows are all real students, what share of the alarms
+# will be right?
+
 # %%
 from sklearn.model_selection import StratifiedKFold
 
@@ -622,7 +673,7 @@ for rung, models_and_rows in wou_rungs.items():
 hybrids_scores = run.summary.query("experiment in @wou_rungs and model == 'CNN–LSTM'")
 score_table(hybrids_scores, "The hybrid on WOU: mean scores, and their ranges", rows="experiment")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Here SMOTE before the split matters a great deal, and accuracy hides it. Tested on real students,
 # the hybrid's accuracy slips from {glue:text}`As described / CNN–LSTM / accuracy / percent` to
 # {glue:text}`SMOTE inside the split / CNN–LSTM / accuracy / percent`, but its precision falls from
@@ -635,15 +686,16 @@ title = "On WOU, the earlier the warning, the more of it is false alarms"
 names, axis = {rung: rung for rung in wou_rungs}, "Share of alarms that are right"
 plot_ladder(run.summary, names, list(inside), "precision", title, axis=axis)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # From the third rung down the hybrid is less accurate than calling everyone good, which scores
 # {glue:text}`SMOTE inside the split / Do nothing / accuracy / percent`. That doesn't make it
 # useless. With only the first quiz and the first assignment it still finds
 # {glue:text}`… and midterm / CNN–LSTM / recall / percent` of the weak students, though only
 # {glue:text}`… and midterm / CNN–LSTM / precision / percent` of its alarms are right. Whether that
 # is a good trade depends on what an alarm costs.
-#
-# ### Columns are not a time series
+
+# %% [markdown]
+# ### Are the columns a time series?
 #
 # The paper credits its LSTM with capturing dependencies over time. But nothing in our rows is in
 # order of time: a module's name comes before a count of clicks only because we listed it first. If
@@ -659,11 +711,12 @@ shuffled = run.evaluate("column order", orders, *sample, eight, inspect=keep_his
 title = "Shuffling the columns changes little"
 plot_scores(shuffled.summary, "accuracy", title, axis="The hybrid's accuracy on a sample of OULAD")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The hybrid scores {glue:text}`column order / Our order / accuracy` in our order, and
 # {glue:text}`column order / Shuffled / accuracy` in a random one. It does learn from the columns,
 # but hardly from their order, and the DNN, which knows no order, does at least as well.
-#
+
+# %% [markdown]
 # ## Do the paper's numbers agree with each other?
 #
 # These [checks](../book/arithmetic.md) need no training, only the figures as printed. First, does
@@ -680,11 +733,12 @@ checks = {
 }
 paper_table(arithmetic.as_table(checks)[["Answer", "Why"]], "Is each printed F1 possible?")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Most are. OULAD's DNN misses by so little that figures rounded to one decimal and padded with a
 # zero would explain it. The LSTM's F1 on WOU is too low for any averaging, and may be a slip in
 # copying.
-#
+
+# %% [markdown]
 # Second, an accuracy is a whole number of rows out of the test set. A fifth of WOU is 97 or 98
 # rows, or 186 after SMOTE.
 
@@ -699,11 +753,12 @@ answers = {
 }
 paper_table(pd.DataFrame(answers).T, "Is each accuracy on WOU a whole number of rows?")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # At two decimals, none of the four can come from one test set of those sizes, though the LSTM's 96%
 # can if its zeros are padding. They could be means over several runs, or come from a larger table,
 # such as the 305,933 instances that the paper also mentions.
-#
+
+# %% [markdown]
 # Third, the width of a confidence interval tells how many rows were tested.
 
 # %%
@@ -717,11 +772,12 @@ paper_table(
     arithmetic.as_table(checks)[["Answer", "Why"]], "How many rows does each interval imply?"
 )
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Each interval is sound in itself, and a test set of about 1,800 rows fits all four. That is a
 # fifth of 9,000, and far below our {glue:text}`tested`. So the paper's OULAD table may have been
 # much smaller than ours, which is one more sign that our guess at its rows is not the authors'.
-#
+
+# %% [markdown]
 # Last, the t-tests. We run them on the paper's own tables, with the four metrics as four pairs.
 
 # %%
@@ -736,11 +792,12 @@ redone = {name: ttest_rel(*pair)[:2] for name, pair in pairs.items()}
 redone = pd.DataFrame(redone, ["Statistic t", "Its p-value"]).T
 paper_table(redone, "The paper's t-tests, redone from its Tables 4 and 5", digits=4)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The paper's t of {glue:text}`between datasets / CNN–LSTM / t / claimed` and p of
 # {glue:text}`between datasets / CNN–LSTM / p / claimed` come back exactly, and so do its three
 # p-values below 0.001 on OULAD. That is how we know what its tests paired.
-#
+
+# %% [markdown]
 # ## Every claim, and what we had to assume
 #
 # A ReLU has no ceiling, so the LSTM's memory can grow until training *diverges*. Such a fit would
@@ -755,11 +812,13 @@ quote(fits=len(endings), diverged=endings["diverged"].sum())
 run.record_all(derived.sizes(tables.enrolments, course))
 run.record_all(derived.intervals(on_oulad))
 
+# %% [markdown] tags=["finding"]
+# Of the {glue:text}`fits` networks that the verdicts rest on, {glue:text}`diverged` diverged.
+
 # %% [markdown]
-# Of the {glue:text}`fits` networks that the verdicts rest on, {glue:text}`diverged` diverged. One
-# [rule](../book/verdicts.md) gives every claim its verdict, and a result counts once. The ends of
-# the paper's intervals restate its accuracies, and the datasets' sizes are no result of the model,
-# so those are counted apart. Every verdict on OULAD's scores rests on our guess at the task.
+# One [rule](../book/verdicts.md) gives every claim its verdict, and a result counts once. The ends
+# of the paper's intervals restate its accuracies, and the datasets' sizes are no result of the
+# model, so those are counted apart. Every verdict on OULAD's scores rests on our guess at the task.
 
 # %%
 from edubook.display.tables import assumption_table, verdict_counts, verdict_table
@@ -784,7 +843,7 @@ claims = {f"{dataset}, {name}": f"{dataset}, {name}: accuracy" for dataset, name
 title = "The hybrid's accuracy comes back on WOU, and not on our guess at OULAD's task"
 quote(headline=plot_claims(verdicts, claims, title, "Accuracy on one 80/20 split"))
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # ## What to take away
 #
 # - A score means nothing until you know the row, the label, the columns and the day of prediction.
@@ -793,7 +852,8 @@ quote(headline=plot_claims(verdicts, claims, title, "Accuracy on one 80/20 split
 #   both sides of the split.
 # - With a rare class, report its recall and precision on real rows.
 # - A sequence model needs a sequence. Shuffle the order to find out whether you have one.
-#
+
+# %% [markdown]
 # ## Exercises
 #
 # ```{exercise}
