@@ -25,10 +25,16 @@ launch_buttons:
 
 sphinx:
   recursive_update: true  # or the theme's options below would replace the launch buttons
-  extra_extensions: [sphinx_exercise, sphinx-mathjax-offline]
   config:
+    # Jupyter Book's own, less sphinx_thebe, whose script throws an error on every page.
+    extensions: [
+      sphinx_togglebutton, sphinx_copybutton, myst_nb, jupyter_book, sphinx_comments,
+      sphinx_external_toc, sphinx.ext.intersphinx, sphinx_design, sphinx_book_theme,
+      sphinxcontrib.bibtex, sphinx_exercise, sphinx-mathjax-offline,
+    ]
     html_static_path: [book/_static]
-    html_css_files: [edubook.css]
+    html_css_files: [edubook.css, explorer.css]
+    html_js_files: [[explorer.js, {defer: defer}], [pages.js, {defer: defer}]]
     html_title: edubook
     html_theme_options:
       # The phone menu opens only with these two.

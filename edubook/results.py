@@ -88,10 +88,10 @@ def checksum(file: Path) -> str:
         return hashlib.file_digest(content, "sha256").hexdigest()
 
 
-def write_csv(table: pd.DataFrame, file: Path) -> None:
+def write_csv(table: pd.DataFrame, file: Path, encoding: str = "utf-8") -> None:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     safe = table.map(_as_text).rename(columns=_as_text)
-    safe.to_csv(file, index=False, lineterminator="\n")
+    safe.to_csv(file, index=False, lineterminator="\n", encoding=encoding)
 
 
 def _as_text(value: Any) -> Any:

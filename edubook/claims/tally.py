@@ -8,6 +8,8 @@ import pandas as pd
 from edubook.claims.ledger import Ledger
 from edubook.claims.rule import ANOTHER_READING
 
+RESULTS = "the paper's results"
+_REACHED = "results that another reading reproduces"
 _APART = {
     "data": "facts about the data",
     "restatement": "restatements of another result",
@@ -23,12 +25,19 @@ class Tally(NamedTuple):
 
 
 def tally(verdicts: pd.DataFrame, ledger: Ledger | None) -> Tally:
-    kinds = {claim.says: claim.counts_as for claim in (ledger.claims if ledger else [])}
     counts = Tally(Counter(), {})
-    for row in verdicts[verdicts["verdict"] != ""].itertuples():
-        kind = _APART.get(kinds.get(row.claim, "result"))
-        if kind is None and row.reason == ANOTHER_READING:
-            kind = "results that another reading reproduces"
-        own = counts.apart.setdefault(kind, Counter()) if kind else counts.results
-        own[row.verdict] += 1
+    for kind, verdict in zip(counted_as(verdicts, ledger), verdicts["verdict"], strict=True):
+        if verdict:
+            own = counts.results if kind == RESULTS else counts.apart.setdefault(kind, Counter())
+            own[verdict] += 1
     return counts
+
+
+def counted_as(verdicts: pd.DataFrame, ledger: Ledger | None) -> list[str]:
+    """For each row, `RESULTS` or the kind with which it is counted apart."""
+    kinds = {claim.says: claim.counts_as for claim in (ledger.claims if ledger else [])}
+    return [
+        _APART.get(kinds.get(row.claim, "result"))
+        or (_REACHED if row.reason == ANOTHER_READING else RESULTS)
+        for row in verdicts.itertuples()
+    ]

@@ -12,8 +12,9 @@ from matplotlib.figure import Figure
 from edubook.display import theme
 from edubook.display.numbers import figure
 
-_DOTS_PER_INCH = 160
-_TITLE_WIDTH = 68
+_DOTS_PER_INCH = 200
+_PIXELS_PER_INCH = 110  # on a wide screen
+_TITLE_WIDTH = 50
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,23 +31,32 @@ class Html:
 
 @dataclass(frozen=True, repr=False)
 class Picture:
+    """`explorer` is markup that only the site shows, beneath the figure: see `explorers`."""
+
     png: bytes
     alt: str
+    explorer: str = ""
 
     def _repr_png_(self) -> tuple[bytes, dict[str, Any]]:
-        return self.png, {"alt": self.alt, "width": round(theme.WIDTH * 100)}
+        details = {"alt": self.alt, "width": round(theme.WIDTH * _PIXELS_PER_INCH)}
+        return self.png, details | ({"explorer": self.explorer} if self.explorer else {})
 
     def __repr__(self) -> str:
         return f"<Figure: {self.alt}>"
 
 
-def picture(drawing: Figure, title: str, alt: str) -> Picture:
+def picture(drawing: Figure, title: str, alt: str, explorer: str = "") -> Picture:
     """Finish a figure. Its title makes the point, and `alt` says what is drawn."""
     stamp = f"[{theme.stamp()}] " if theme.stamp() else ""
-    drawing.suptitle(textwrap.fill(stamp + title, _TITLE_WIDTH), x=0.01, ha="left")
+    heading = textwrap.fill(stamp + title, _TITLE_WIDTH)
+    drawing.set_figheight(drawing.get_figheight() + theme.LINE * heading.count("\n"))
+    labels = [axis.label for axes in drawing.axes for axis in (axes.xaxis, axes.yaxis)]
+    for label in [*labels, *drawing.texts]:
+        label.set_wrap(True)
+    drawing.suptitle(heading, x=0.01, ha="left")
     png = io.BytesIO()
     drawing.savefig(png, format="png", dpi=_DOTS_PER_INCH, facecolor="white")
-    return Picture(png.getvalue(), f"{stamp}{title}. {alt}")
+    return Picture(png.getvalue(), f"{stamp}{title}. {alt}", explorer)
 
 
 def notice(text: str) -> Html:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from numbers import Real
 from typing import Any
@@ -12,7 +12,7 @@ import pandas as pd
 from edubook.claims.ledger import Assumption, Ledger, option_name
 from edubook.claims.readings import Readings
 from edubook.claims.rule import Verdict
-from edubook.claims.tally import tally
+from edubook.claims.tally import RESULTS, tally
 from edubook.display import theme
 from edubook.display.numbers import capitalised, figure, span
 from edubook.display.page import Html
@@ -20,6 +20,7 @@ from edubook.evaluation.metrics import metric_label
 
 _SIGNS = dict(zip(Verdict, "✓✗≈–", strict=True))
 _ROWS_BEFORE_FOLDING = 14
+VERDICT_HEADINGS = ["Claim", "Claimed", "Ours, 95% range", "Verdict"]
 
 
 def table(frame: pd.DataFrame, caption: str = "", *, digits: int = 3, fold: bool = False) -> Html:
@@ -40,17 +41,24 @@ def grid(
     headings: Sequence[str], rows: Sequence[Sequence[str]], caption: str = "", *, fold: bool = False
 ) -> Html:
     """A table of cells that are HTML already."""
-    head = "".join(f'<th scope="col">{escape(capitalised(name))}</th>' for name in headings)
-    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>\n" for row in rows)
     label = escape(" ".join(filter(None, [theme.stamp() and f"[{theme.stamp()}]", caption])))
-    markup = (
-        f'<div class="edubook-scroll" tabindex="0"><table class="edubook">'
-        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
-    )
+    markup = table_markup(headings, map(row_markup, rows))
     if fold or len(rows) > _ROWS_BEFORE_FOLDING:
         summary = f"<summary>{label or 'Table'} ({len(rows)} rows)</summary>"
         return Html(f'<details class="edubook">{summary}{markup}</details>')
     return Html(f'<p class="edubook-caption">{label}</p>{markup}' if label else markup)
+
+
+def table_markup(headings: Sequence[str], rows: Iterable[str]) -> str:
+    head = "".join(f'<th scope="col">{escape(capitalised(name))}</th>' for name in headings)
+    return (
+        f'<div class="edubook-scroll" tabindex="0"><table class="edubook">'
+        f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
+    )
+
+
+def row_markup(cells: Sequence[str], attributes: str = "") -> str:
+    return f"<tr{attributes}>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>\n"
 
 
 def stacked(main: str, beneath: str) -> str:
@@ -98,16 +106,16 @@ def verdict_table(
 ) -> Html:
     """Claims beside our figures. `matching` is a regular expression for their wording or source."""
     chosen = verdicts[(verdicts["claim"] + " | " + verdicts["source"]).str.contains(matching)]
-    rows = [
-        [
-            stacked(capitalised(row.claim), f"{row.source}. {row.note}"),
-            f'<span class="number">{escape(_with_commas(row.claimed))}</span>',
-            _our_figure(row),
-            badge(row.verdict),
-        ]
-        for row in chosen.itertuples()
+    return grid(VERDICT_HEADINGS, list(map(verdict_cells, chosen.itertuples())), caption, fold=fold)
+
+
+def verdict_cells(row: Any) -> list[str]:
+    return [
+        stacked(capitalised(row.claim), f"{row.source}. {row.note}"),
+        f'<span class="number">{escape(_with_commas(row.claimed))}</span>',
+        _our_figure(row),
+        badge(row.verdict),
     ]
-    return grid(["Claim", "Claimed", "Ours, 95% range", "Verdict"], rows, caption, fold=fold)
 
 
 def _our_figure(verdict: Any) -> str:
@@ -122,18 +130,31 @@ def share_of_repeats(note: str) -> str:
     return found[1] if found else ""
 
 
-def verdict_counts(verdicts: pd.DataFrame, ledger: Ledger) -> Html:
-    """The paper's results by verdict and, beneath them, the rows that are counted apart."""
+def verdict_counts(
+    verdicts: pd.DataFrame, ledger: Ledger, address: Callable[[str, str], str] | None = None
+) -> Html:
+    """The paper's results by verdict and, beneath them, the rows that are counted apart.
+
+    With `address(kind, verdict)`, each count is a link.
+    """
+
+    def shown(kind: str, counts: Counter[str], look: Callable[[str, int], str]) -> list[str]:
+        texts = {verdict: look(verdict, counts[verdict]) for verdict in Verdict if counts[verdict]}
+        return [link(address(kind, v), text) if address else text for v, text in texts.items()]
+
     results, apart = tally(verdicts, ledger)
-    badges = [badge(verdict, results[verdict]) for verdict in Verdict if verdict in results]
-    others = "; ".join(f"{kind} ({_counted(counts)})" for kind, counts in apart.items())
-    beneath = f"<br><small>Counted apart: {others}.</small>" if apart else ""
-    counts = " ".join(badges) or "No verdicts for this run."
+    others = [f"{kind} ({', '.join(shown(kind, own, _counted))})" for kind, own in apart.items()]
+    beneath = f"<br><small>Counted apart: {'; '.join(others)}.</small>" if apart else ""
+    counts = " ".join(shown(RESULTS, results, badge)) or "No verdicts for this run."
     return Html(f'<p class="tally">{counts}{beneath}</p>', "tally")
 
 
-def _counted(counts: Counter[str]) -> str:
-    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if verdict in counts)
+def _counted(verdict: str, count: int) -> str:
+    return f"{count} {verdict}"
+
+
+def link(address: str, markup: str) -> str:
+    return f'<a href="{escape(address)}">{markup}</a>'
 
 
 def choice_table(readings: Readings) -> Html:

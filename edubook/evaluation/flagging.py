@@ -40,6 +40,21 @@ def resampled_calls(
     return _resampled(listed, students, _call_scores, DRAWS, seed)
 
 
+def call_outcomes(predictions: pd.DataFrame, courses: ArrayLike) -> pd.DataFrame:
+    """`found` and `at risk` in a hundred students, as 5 to 50 in a hundred are called.
+
+    Each course has a list of its own. The `predictions` are one model's, and its seeds are averaged.
+    """
+    listed = _with_risks(predictions).assign(course=np.asarray(courses)[predictions["row"]])
+    seeds = [own for _, own in listed.groupby(["repeat", "fold"])]
+    calls = pd.RangeIndex(5, 51, 5, name="called")
+    shares = [
+        np.mean([_found(own, np.ones((1, len(own))), called / 100) / len(own) for own in seeds])
+        for called in calls
+    ]
+    return 100 * pd.DataFrame({"found": shares, "at risk": listed["happened"].mean()}, calls)
+
+
 def resampled_errors(
     predictions: pd.DataFrame, students: ArrayLike, members: pd.DataFrame, *, seed: int = 0
 ) -> pd.DataFrame:
@@ -147,11 +162,17 @@ def _ranking_scores(own: pd.DataFrame, weights: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(scores).rename_axis(columns="metric")
 
 
-def _call_scores(own: pd.DataFrame, weights: np.ndarray) -> pd.DataFrame:
+def _found(own: pd.DataFrame, weights: np.ndarray, share: float) -> np.ndarray:
+    """For each draw, how many at risk are among the `share` of each course that is called."""
     found = np.zeros(len(weights))
     for rows in own.groupby("course").indices.values():
         listed, hits = _growing_list(own.iloc[rows], weights[:, rows])
-        found += list(map(np.interp, CALLED_SHARE * listed[:, -1], listed, hits))
+        found += list(map(np.interp, share * listed[:, -1], listed, hits))
+    return found
+
+
+def _call_scores(own: pd.DataFrame, weights: np.ndarray) -> pd.DataFrame:
+    found = _found(own, weights, CALLED_SHARE)
     scores = {
         "called who are at risk": found / (CALLED_SHARE * weights.sum(axis=1)),
         "at risk who are called": _ratio(found, weights @ own["happened"].to_numpy()),

@@ -60,7 +60,7 @@ def publish_prose(chapter: Chapter) -> None:
 def publish_scoreboard() -> None:
     """Redraw the README's figure from the published results."""
     from edubook.claims.headlines import read_headlines
-    from edubook.display.scoreboard import plot_scoreboard
+    from edubook.display.figures.scoreboard import plot_scoreboard
 
     folder = book_root() / "data" / "results"
     if entries := read_headlines(folder):

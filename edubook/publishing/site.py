@@ -33,6 +33,7 @@ def build_site(out: Path, runs: Path | None = None) -> Path:
         add_launch_buttons(stage)
         _render(stage)
         _offer_readable_downloads(stage)
+        _offer_every_claim(stage)
         shutil.copytree(stage / "_build" / "html", out, dirs_exist_ok=True)
     return out / "index.html"
 
@@ -58,6 +59,14 @@ def _stand_in(runs: Path, stage: Path) -> None:
 def _offer_readable_downloads(stage: Path) -> None:
     for file in (stage / "_build" / "html" / "_sources" / "notebooks").glob("*.ipynb"):
         nbformat.write(readable(nbformat.read(file, as_version=4)), file)
+
+
+def _offer_every_claim(stage: Path) -> None:
+    from edubook.claims.headlines import every_verdict, read_headlines
+    from edubook.results import write_csv
+
+    verdicts = every_verdict(read_headlines(stage / "data" / "results"))
+    write_csv(verdicts, stage / "_build" / "html" / "book" / "claims.csv", encoding="utf-8-sig")
 
 
 def _render(stage: Path) -> None:

@@ -8,7 +8,7 @@ from edubook.display import theme
 from edubook.display.page import Picture, picture
 
 
-def plot_calibration(curves: pd.DataFrame, title: str, across: int = 4) -> Picture:
+def plot_calibration(curves: pd.DataFrame, title: str, across: int = 3) -> Picture:
     """A panel a model, from the table that `reliability` gives."""
     models = list(curves["model"].unique())
     across = min(across, len(models))
@@ -22,7 +22,7 @@ def plot_calibration(curves: pd.DataFrame, title: str, across: int = 4) -> Pictu
         axes.plot([0, 1], [0, 1], color=theme.GREY, linewidth=0.8, linestyle="--")
         axes.vlines(own["predicted"], own["low"], own["high"], color=theme.BLUE)
         axes.plot(own["predicted"], own["observed"], color=theme.BLUE, marker="o", markersize=3.5)
-        axes.set_title(model, fontsize=9.5)
+        axes.set_title(model)
         axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
         axes.set_yticks([0, 0.5, 1], ["0", "0.5", "1"])
     drawing.supxlabel("Predicted probability; the dashed line is perfect", fontsize="medium")

@@ -25,11 +25,11 @@ def plot_classes(data: pd.DataFrame, target: pd.Series, order: Sequence, title: 
     return picture(drawing, title, f"Density outlines of each class by {words(x)} and {words(y)}.")
 
 
-def plot_confusions(matrices: Mapping[str, pd.DataFrame], title: str, across: int = 3) -> Picture:
+def plot_confusions(matrices: Mapping[str, pd.DataFrame], title: str, across: int = 2) -> Picture:
     """Each matrix has the true classes as rows. Shading is the share of the true class."""
     across = min(across, len(matrices))
     down = ceil(len(matrices) / across)
-    drawing, grid = theme.canvas(0.8 + 2.2 * down, down, across, squeeze=False)
+    drawing, grid = theme.canvas(0.8 + 1.8 * down, down, across, squeeze=False)
     for axes in grid.flat[len(matrices) :]:
         axes.remove()
     for number, (axes, (name, counts)) in enumerate(zip(grid.flat, matrices.items(), strict=False)):
@@ -37,7 +37,7 @@ def plot_confusions(matrices: Mapping[str, pd.DataFrame], title: str, across: in
         look = {"fmt": ".1f", "cmap": "Blues", "vmin": 0, "vmax": 1, "cbar": False}
         sns.heatmap(shares, annot=counts, yticklabels=number % across == 0, ax=axes, **look)
         axes.set(title=name, xlabel="", ylabel="")
-        axes.tick_params(length=0, labelrotation=0, labelsize=9)
+        axes.tick_params(length=0, labelrotation=0)
     drawing.supxlabel("Predicted class", fontsize="medium")
     drawing.supylabel("True class", fontsize="medium")
     return picture(drawing, title, f"Confusion matrices of {', '.join(matrices)}.")
@@ -46,8 +46,8 @@ def plot_confusions(matrices: Mapping[str, pd.DataFrame], title: str, across: in
 def plot_roc(curves: pd.DataFrame, title: str) -> Picture:
     """`curves` has the false positive rate as its index, and a column a model."""
     drawing, axes = theme.canvas(4.2)
-    for number, (name, curve) in enumerate(curves.items()):
-        axes.plot(curve, label=name, **theme.line_style(number))
+    for number, (name, style) in enumerate(theme.styles_of(curves).items()):
+        axes.plot(curves[name], label=name, **theme.line_style(number) | {"color": style["color"]})
     axes.plot([0, 1], [0, 1], color="#cccccc", linewidth=1, label="Guessing")
     axes.set(xlabel="False positive rate", ylabel="True positive rate")
     axes.legend(loc="lower right")

@@ -60,10 +60,10 @@ def plot_weeks(scores: ByWeek, models: Sequence[str], title: str) -> Picture:
     aucs = pd.concat(scores, names=["week"]).xs("auc", level="metric")
     drawing, axes = theme.canvas(3.8)
     alt = []
-    for number, model in enumerate(models):
+    for number, (model, look) in enumerate(theme.styles_of(models).items()):
         own = aucs.xs(model, level="model").sort_index()
         bars = [(own["mean"] - own["low"]).clip(0), (own["high"] - own["mean"]).clip(0)]
-        style = theme.series_style(number) | theme.line_style(number)
+        style = theme.line_style(number) | look
         weeks = own.index + (number - (len(models) - 1) / 2) * 0.08
         axes.errorbar(weeks, own["mean"], bars, label=model, elinewidth=1, **style)
         alt.append(f"{model}: {', '.join(map(figure, own['mean']))}.")

@@ -22,7 +22,7 @@ def plot_claims(
     """Claimed beside ours. `claims` maps a short label to a claim's wording in the ledger."""
     chosen = verdicts.set_index("claim").reindex(list(claims.values()))
     claimed = pd.to_numeric(chosen["claimed"], errors="coerce")
-    drawing, axes = theme.canvas(_height(len(claims)))
+    drawing, axes = theme.canvas(_height(list(claims)))
     draw_ranges(axes, chosen.rename(columns={"reproduced": "mean"}), label=_OURS, **theme.OURS)
     axes.plot(claimed, range(len(claims)), label="Claimed", **theme.CLAIMED)
     label_rows(axes, list(claims), axis)
@@ -46,7 +46,7 @@ def plot_ranges(
     ranges: pd.DataFrame, title: str, axis: str, *, zero: bool = False, bars: str = "range"
 ) -> Picture:
     """One row for each of the index, from `mean, low, high`. `bars` names what those two bound."""
-    drawing, axes = theme.canvas(_height(len(ranges)) - 0.3)
+    drawing, axes = theme.canvas(_height(list(ranges.index)) - 0.3)
     draw_ranges(axes, ranges, **theme.OURS)
     if zero:
         axes.axvline(0, color=theme.GREY, linewidth=1)
@@ -67,12 +67,12 @@ def plot_ladder(
 ) -> Picture:
     """The models on each rung, from the top down. `rungs` maps a label to an experiment's name."""
     ranges = summary[summary["metric"] == metric].set_index(["model", "experiment"])
-    drawing, axes = theme.canvas(1.6 + len(rungs) * max(0.55, 0.22 * len(models)))
+    drawing, axes = theme.canvas(1.6 + len(rungs) * max(0.6, 0.22 * len(models)))
     offsets = (np.arange(len(models)) - (len(models) - 1) / 2) * 0.6 / len(models)
     alt = []
-    for number, (model, offset) in enumerate(zip(models, offsets, strict=True)):
+    for (model, style), offset in zip(theme.styles_of(models).items(), offsets, strict=True):
         own = ranges.reindex([(model, experiment) for experiment in rungs.values()])
-        draw_ranges(axes, own, offset, label=model, linestyle="none", **theme.series_style(number))
+        draw_ranges(axes, own, offset, label=model, linestyle="none", **style)
         alt.append(f"{model}: {', '.join(map(figure, own['mean']))}")
     if claimed is not None:
         axes.plot([claimed], offsets[:1], label="Claimed", **theme.CLAIMED)
@@ -91,13 +91,17 @@ def draw_ranges(axes: Axes, ranges: pd.DataFrame, offset: float = 0, **style: An
 
 
 def label_rows(axes: Axes, labels: Sequence[str], axis: str) -> None:
-    wrapped = [textwrap.fill(capitalised(words(str(label))), 30) for label in labels]
-    axes.set_yticks(range(len(labels)), wrapped)
+    axes.set_yticks(range(len(labels)), list(map(_wrapped, labels)))
     axes.set(ylim=(len(labels) - 0.5, -0.5), xlabel=capitalised(axis))
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
 
 
-def _height(rows: int) -> float:
-    return 1.5 + 0.36 * rows
+def _wrapped(label: str) -> str:
+    return textwrap.fill(capitalised(words(str(label))), 24)
+
+
+def _height(labels: Sequence[str]) -> float:
+    lines = max((1 + _wrapped(label).count("\n") for label in labels), default=1)
+    return 1.5 + len(labels) * max(0.36, 0.06 + theme.LINE * lines)

@@ -11,16 +11,17 @@ from edubook.claims.ledger import option_name
 from edubook.claims.readings import Readings
 from edubook.claims.rule import standard_margin
 from edubook.display import theme
+from edubook.display.explorers.readings import reach_the_claim
 from edubook.display.numbers import capitalised, figure, words
 from edubook.display.page import Picture, picture
 from edubook.evaluation.metrics import metric_label
 
-_HONEST: dict[str, Any] = {"marker": "o", "color": theme.BLUE, "linestyle": "none"}
-_LEAKING: dict[str, Any] = {"marker": "^", "color": theme.PINK, "linestyle": "none"}
+_HONEST: dict[str, Any] = theme.series_style(0) | {"linestyle": "none"}
+_LEAKING: dict[str, Any] = theme.series_style(1) | {"linestyle": "none"}
 
 
 def plot_readings_curve(readings: Readings, title: str) -> Picture:
-    """A column a reading, from the lowest score to the highest."""
+    """A column a reading, from the lowest score to the highest. The site adds controls."""
     table = readings.table.assign(leaking=readings.leaking).sort_values("value", ignore_index=True)
     heights = [2.3, 0.2 * sum(1 + len(choice.options) for choice in readings.choices)]
     drawing, (scores, options) = theme.canvas(
@@ -34,7 +35,7 @@ def plot_readings_curve(readings: Readings, title: str) -> Picture:
         f"{facts['count']} readings score from {figure(facts['worst'])} to "
         f"{figure(facts['best'])}, and {facts['reaching']} reach the claimed {readings.claimed:g}."
     )
-    return picture(drawing, title, alt)
+    return picture(drawing, title, alt, reach_the_claim(readings))
 
 
 def _draw_scores(axes: Axes, table: pd.DataFrame, readings: Readings) -> None:
@@ -44,7 +45,7 @@ def _draw_scores(axes: Axes, table: pd.DataFrame, readings: Readings) -> None:
     kinds = {"Without a leak": (False, _HONEST), "With a leak": (True, _LEAKING)}
     for label, (leaking, style) in kinds.items():
         if len(own := table["value"][table["leaking"] == leaking]):
-            axes.plot(own, label=label, markersize=5, **style)
+            axes.plot(own, label=label, markersize=5.5, **style)
     primary = table["value"][table["primary"]]
     axes.plot(primary, "o", color=theme.INK, fillstyle="none", ms=12, label="Our primary reading")
     axes.set_ylabel(capitalised(metric_label(readings.metric)))
@@ -62,7 +63,7 @@ def _draw_options(axes: Axes, table: pd.DataFrame, readings: Readings) -> None:
             style = _LEAKING if option in choice.leaks else _HONEST
             axes.axhline(len(labels), color="#e4e4e4", linewidth=0.8, zorder=0)
             axes.plot(taken, [len(labels)] * len(taken), markersize=4, **style)
-            labels.append(textwrap.shorten(option_name(option), 34, placeholder="…"))
+            labels.append(textwrap.shorten(option_name(option), 26, placeholder="…"))
     axes.axvline(table["primary"].argmax(), color=theme.INK, linewidth=0.6, zorder=0)
     axes.set_yticks(range(len(labels)), labels)
     for heading in headings:

@@ -27,8 +27,8 @@ def plot_target(target: pd.Series, groups: pd.Series, title: str, axis: str) -> 
         list(by_group.values()), tick_labels=list(by_group), showfliers=False, medianprops=median
     )
     right.set(xlabel=capitalised(str(groups.name)), ylabel=capitalised(axis))
-    right.tick_params(axis="x", labelsize=8.5)
-    right.set_title("Median, middle half and whiskers", loc="left", fontsize=9)
+    right.tick_params(axis="x", labelrotation=90)
+    right.set_title("Box: median, middle half", loc="left")
     return picture(drawing, title, f"A histogram of {axis}, and a box plot for each {groups.name}.")
 
 
