@@ -43,7 +43,7 @@ def resampled_calls(
 def call_outcomes(predictions: pd.DataFrame, courses: ArrayLike) -> pd.DataFrame:
     """`found` and `at risk` in a hundred students, as 5 to 50 in a hundred are called.
 
-    Each course has a list of its own. The `predictions` are one model's, and its seeds are averaged.
+    Each course has a list of its own. The `predictions` are of one model, under any seeds.
     """
     listed = _with_risks(predictions).assign(course=np.asarray(courses)[predictions["row"]])
     seeds = [own for _, own in listed.groupby(["repeat", "fold"])]
