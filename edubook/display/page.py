@@ -50,9 +50,8 @@ def picture(drawing: Figure, title: str, alt: str, explorer: str = "") -> Pictur
     stamp = f"[{theme.stamp()}] " if theme.stamp() else ""
     heading = textwrap.fill(stamp + title, _TITLE_WIDTH)
     drawing.set_figheight(drawing.get_figheight() + theme.LINE * heading.count("\n"))
-    labels = [axis.label for axes in drawing.axes for axis in (axes.xaxis, axes.yaxis)]
-    for label in [*labels, *drawing.texts]:
-        label.set_wrap(True)
+    for label in [*(axes.xaxis.label for axes in drawing.axes), *drawing.texts]:
+        label.set_wrap(not label.get_rotation())
     drawing.suptitle(heading, x=0.01, ha="left")
     png = io.BytesIO()
     drawing.savefig(png, format="png", dpi=_DOTS_PER_INCH, facecolor="white")

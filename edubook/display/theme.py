@@ -52,6 +52,7 @@ _STYLE: dict[Any, Any] = {
     "axes.formatter.useoffset": False,
     "axes.prop_cycle": cycler(color=[colour for colour, _ in _SERIES]),
     "grid.color": "#e4e4e4",
+    "lines.markeredgewidth": 0.5,
     "legend.frameon": False,
     "legend.columnspacing": 1.2,
     "legend.handletextpad": 0.5,

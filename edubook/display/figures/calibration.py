@@ -25,7 +25,8 @@ def plot_calibration(curves: pd.DataFrame, title: str, across: int = 3) -> Pictu
         axes.set_title(model)
         axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
         axes.set_yticks([0, 0.5, 1], ["0", "0.5", "1"])
-    drawing.supxlabel("Predicted probability; the dashed line is perfect", fontsize="medium")
+    key = "The dashed line is perfect, and bars are 95% intervals."
+    drawing.supxlabel(f"Predicted probability\n{key}", fontsize="medium")
     drawing.supylabel("Observed share", fontsize="medium")
     alt = f"Observed shares against predicted probabilities, for {', '.join(models)}."
     return picture(drawing, title, alt)

@@ -21,7 +21,8 @@ def plot_classes(data: pd.DataFrame, target: pd.Series, order: Sequence, title: 
         sns.kdeplot(own, x=x, y=y, levels=[0.15, 0.55], cut=2, ax=axes, **outline)
         axes.plot([], [], label=f"{label} ({len(own)})", **style)
     axes.set(xlabel=words(x), ylabel=words(y))
-    drawing.legend(loc="outside lower center", ncols=3)
+    key = "Outlines hold about 45% and 85% of a class"
+    drawing.legend(loc="outside lower center", ncols=3, title=key)
     return picture(drawing, title, f"Density outlines of each class by {words(x)} and {words(y)}.")
 
 
@@ -38,7 +39,7 @@ def plot_confusions(matrices: Mapping[str, pd.DataFrame], title: str, across: in
         sns.heatmap(shares, annot=counts, yticklabels=number % across == 0, ax=axes, **look)
         axes.set(title=name, xlabel="", ylabel="")
         axes.tick_params(length=0, labelrotation=0)
-    drawing.supxlabel("Predicted class", fontsize="medium")
+    drawing.supxlabel("Predicted class. Darker is more of the true class.", fontsize="medium")
     drawing.supylabel("True class", fontsize="medium")
     return picture(drawing, title, f"Confusion matrices of {', '.join(matrices)}.")
 

@@ -67,7 +67,7 @@ def plot_rule(tree: Any, title: str) -> Picture:
 def _says(tree: Any, node: int) -> str:
     nodes = tree.tree_
     if nodes.children_left[node] < 0:
-        return f"{tree.classes_[nodes.value[node].argmax()]} ({nodes.n_node_samples[node]} rows)"
+        return f"{tree.classes_[nodes.value[node].argmax()]} (rows: {nodes.n_node_samples[node]})"
     column, is_dummy, level = words(tree.feature_names_in_[nodes.feature[node]]).partition("=")
     return f"{column} is {level}?" if is_dummy else f"{column} over {nodes.threshold[node]:.1f}?"
 

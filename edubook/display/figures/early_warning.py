@@ -76,7 +76,7 @@ def plot_weeks(scores: ByWeek, models: Sequence[str], title: str) -> Picture:
 def _plot_weeks_side_by_side(
     tables: ByWeek, row_caps: Mapping[str, int], title: str, axis: str, *, zero: bool = False
 ) -> Picture:
-    labels = {model: f"{model} (only {rows:,} training rows)" for model, rows in row_caps.items()}
+    labels = {model: f"{model} (on {rows:,} rows only)" for model, rows in row_caps.items()}
     panels = {f"Week {week}": {"AUC": table.rename(labels)} for week, table in tables.items()}
     return _plot_panels(panels, title, axis, zero=zero)
 
@@ -101,7 +101,8 @@ def _plot_panels(
         label_rows(axes, rows, "")
         axes.set_title(panel, loc="left")
         axes.locator_params(axis="x", nbins=4)
-    drawing.supxlabel(axis, fontsize="medium")
+    grid[0, -1].set_xlabel(axis, loc="right")
     if count > 1:
-        grid[0, -1].legend(loc="lower right", frameon=True)
+        key = grid[0, 0].get_legend_handles_labels()
+        drawing.legend(*key, loc="outside lower center", ncols=count)
     return picture(drawing, title, " ".join(alt))

@@ -57,7 +57,7 @@ def plot_shares(shares: pd.Series, title: str, axis: str, mark: float | None = N
     if mark is not None:
         axes.axvline(mark, color=theme.INK, linestyle="--", linewidth=1)
     label_rows(axes, list(shares.index), axis)
-    axes.set(xlim=(0, 1.12), xticks=np.linspace(0, 1, 5))
+    axes.set(xlim=(0, 1.2), xticks=np.linspace(0, 1, 5))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     return picture(drawing, title, "; ".join(f"{k}: {v:.0%}" for k, v in shares.items()) + ".")
 

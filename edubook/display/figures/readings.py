@@ -41,13 +41,15 @@ def plot_readings_curve(readings: Readings, title: str) -> Picture:
 def _draw_scores(axes: Axes, table: pd.DataFrame, readings: Readings) -> None:
     claimed, margin = readings.claimed, standard_margin(readings.metric, readings.claimed)
     axes.axhspan(claimed - margin, claimed + margin, color=theme.ORANGE, alpha=0.12, linewidth=0)
-    axes.axhline(claimed, color=theme.ORANGE, label=f"Claimed, {claimed:g}, with its margin")
+    axes.axhline(claimed, color=theme.ORANGE, label=f"Claimed {claimed:g} ± margin")
     kinds = {"Without a leak": (False, _HONEST), "With a leak": (True, _LEAKING)}
     for label, (leaking, style) in kinds.items():
         if len(own := table["value"][table["leaking"] == leaking]):
             axes.plot(own, label=label, markersize=5.5, **style)
     primary = table["value"][table["primary"]]
-    axes.plot(primary, "o", color=theme.INK, fillstyle="none", ms=12, label="Our primary reading")
+    axes.plot(
+        primary, "o", color=theme.INK, fillstyle="none", ms=12, mew=1, label="Primary reading"
+    )
     axes.set_ylabel(capitalised(metric_label(readings.metric)))
     axes.grid(axis="y")
     axes.tick_params(axis="x", length=0)
