@@ -4,11 +4,11 @@
 # A paper in *Scientific Reports* {cite}`hybridstacknet` stacks a random forest and a support vector
 # machine, and sorts 500 physical education pupils into three levels with an accuracy of
 # {glue:text}`claimed / HybridStackNet accuracy`. Its four baselines come back almost exactly, while
-# the stack gives us {glue:text}`as described / HybridStackNet / accuracy` as described, and reaches
+# the stack gives us {glue:text}`as described / HybridStackNet / accuracy` as described. It reaches
 # the claim in {glue:text}`readings / reaching` of the {glue:text}`readings / count` readings that
-# we tried. But the label turns out to be a formula of three of the inputs, and without them the
-# stack scores {glue:text}`without four columns / HybridStackNet / accuracy`, no better than
-# guessing.
+# we tried, all of which leave out the paper's oversampling or let it leak. But the label turns out
+# to be a formula of three of the inputs, and without them the stack scores
+# {glue:text}`without four columns / HybridStackNet / accuracy`, no better than guessing.
 #
 # {glue}`headline`
 
@@ -222,9 +222,8 @@ score_table(described.summary[~is_main], "The other metrics", fold=True)
 # When a replication falls short, the first suspect is the replication.
 
 # %% [markdown]
-# The paper leaves five things
-# open that could move its headline, and we listed the options for each before running them
-# together. Four of the five change the model.
+# The paper leaves five things open that could move its headline, and we listed the options for each
+# before running them together. Four of the five change the model.
 
 # %%
 from edubook.models.hybridstacknet import with_own_smote
@@ -281,12 +280,15 @@ readings = run.read_every_way(reading, most=64)
 
 # %% [markdown]
 # A *specification curve* shows them all. Each column is one reading, with its score at the top and
-# its options marked below.
+# its options marked below. These scores come from the first repeat alone, so the primary reading's
+# differs a little from the mean above.
 
 # %%
 from edubook.display.figures.readings import plot_readings_curve
 
-plot_readings_curve(readings, "The claim is reached by some readings, and not by the literal one")
+inside_folds = readings.table.query("oversampling not in ['before the split', 'nowhere']")
+quote(best_inside_folds=inside_folds["value"].max())
+plot_readings_curve(readings, "No reading with SMOTE inside the folds reaches the claim")
 
 # %% tags=["remove-input"]
 from edubook.display.tables import choice_table
@@ -298,14 +300,18 @@ choice_table(readings)
 # {glue:text}`readings / count`, {glue:text}`readings / reaching` come within 0.01 of the claim, and
 # {glue:text}`readings / reaching without a leak` of those have no leak.
 #
-# READINGS
+# Those without a leak share one recipe: no SMOTE, every feature tried at each split, and
+# probabilities for the meta-learner. It takes all three together, which the table of mean changes
+# can't show. The others run SMOTE before the split. With SMOTE inside the folds, where the paper
+# says that it ran, the best reading scores {glue:text}`best_inside_folds`. On average, the grids
+# and the pupil's ID hardly matter.
 
 # %% [markdown]
 # One cross-validation is one draw, so we repeat one reading in full: no SMOTE, and every feature
 # tried at each split. It is not the paper's protocol.
 
 # %% [markdown] tags=["finding"]
-# We had found it earlier, knowing what we were looking for.
+# We had found that recipe before we listed the readings, knowing what we were looking for.
 
 # %%
 from edubook.display.tables import verdict_table
@@ -653,9 +659,10 @@ compared = run.evaluate("one tree", one_tree, data, target, splits)
 score_table(compared.summary, "One tree does better without SMOTE")
 
 # %% [markdown]
-# SMOTE draws a line between two pupils of a class, and puts a new one on it. Low is an *either-or*
-# class: halfway between a pupil with poor attendance and one with a poor score there may be an
-# Average pupil, now labelled Low. It also blurs the codes of motivation into fractions.
+# Without SMOTE, a single tree does as well as the paper's claim for the whole stack. SMOTE draws a
+# line between two pupils of a class, and puts a new one on it. Low is an *either-or* class: halfway
+# between a pupil with poor attendance and one with a poor score there may be an Average pupil, now
+# labelled Low. It also blurs the codes of motivation into fractions.
 #
 # ```{solution-end}
 # ```

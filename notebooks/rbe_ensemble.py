@@ -347,12 +347,11 @@ plot_p_values(p_values["75/25"][tests], "The same errors at 75/25, and three set
 # The top panel shows each pair's median p-value over the runs.
 
 # %% [markdown] tags=["finding"]
-# On one run's pupils the models can't
-# be told apart, and the ensemble is significantly better than all six members in
-# {glue:text}`75/25 / Ensemble / significant on one run's probabilities / count` of the runs. Treat
-# the runs as the cases, as the middle panel does, and the paper's finding appears: the ensemble's
-# probabilities beat every member's. The corrected test, on the very same numbers, separates none of
-# these pairs.
+# On one run's pupils the models can't be told apart, and the ensemble is significantly better than
+# all six members in {glue:text}`75/25 / Ensemble / significant on one run's probabilities / count`
+# of the runs. Treat the runs as the cases, as the middle panel does, and the paper's finding
+# appears: the ensemble's probabilities beat every member's. The corrected test, on the very same
+# numbers, separates none of these pairs.
 
 # %% [markdown]
 # The other two scenarios add more pairs, and among many tests a few come out small by chance.

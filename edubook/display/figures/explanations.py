@@ -1,5 +1,6 @@
 """Figures of what a fitted model responds to."""
 
+import re
 from collections.abc import Mapping, Sequence
 from math import ceil
 
@@ -44,4 +45,4 @@ def plot_local_weights(cases: Mapping[str, pd.DataFrame], title: str) -> Picture
 
 
 def _signs(condition: str) -> str:
-    return condition.replace("<=", "≤").replace(" -", " −")
+    return re.sub(r"-(?=\d)", "−", condition.replace("<=", "≤"))
