@@ -120,7 +120,7 @@ def evaluate(name, models, data, splits):
 # classmates, as a {term}`z-score` within the {term}`presentation`.
 
 # %%
-from edubook.datasets.oulad.relative import relative_to_course
+from edubook.datasets.events import relative_to_course
 
 show_source(relative_to_course)
 

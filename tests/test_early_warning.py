@@ -8,7 +8,7 @@ from pandas.testing import assert_frame_equal
 
 from edubook.chapters import Chapter
 from edubook.datasets import oulad
-from edubook.datasets.oulad.relative import relative_to_course
+from edubook.datasets.events import relative_to_course
 from edubook.evaluation.group_splits import OneSplit
 from edubook.evaluation.splits import Split
 from edubook.evaluation.untested import never_testing

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from edubook.datasets import oulad
-from edubook.datasets.oulad.simulation import click_dataset
+from edubook.datasets.events import click_dataset
 from edubook.datasets.oulad.tables import COURSE, ENROLMENT
 from edubook.errors import EdubookError
 from tests import oulad_oracle as oracle
@@ -174,6 +174,14 @@ def test_the_order_of_the_records_changes_no_digit(data):
         student_registration=data.student_registration.sample(frac=1, random_state=0),
     )
     assert_frame_equal(everything(shuffled.at()), everything(data.at()), check_exact=True)
+
+
+def test_an_unknown_type_of_site_counts_in_the_totals_and_under_no_other_type(data):
+    renamed = replace(data, vle=data.vle.replace({"quiz": "podcast", "page": "lab"}))
+    before, after = (everything(each.at(day=27)) for each in (data, renamed))
+    gone = before.filter(regex="_(quiz|page)$").columns
+    assert before[gone].any().all() and not after[gone].any(axis=None)
+    assert_frame_equal(after.drop(columns=gone), before.drop(columns=gone))
 
 
 def test_a_snapshot_keeps_outcomes_and_late_registrations_out(data):

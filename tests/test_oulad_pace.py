@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from edubook.datasets import oulad
-from edubook.datasets.oulad.pace import pace_features
-from edubook.datasets.oulad.simulation import click_dataset
+from edubook.datasets.events import click_dataset
+from edubook.datasets.oulad.activity import pace_features
 from edubook.datasets.oulad.tables import COURSE
 from edubook.errors import EdubookError
 from tests.test_oulad_features import click_log, with_another_future, with_later_enrolments

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from edubook.datasets import oulad
-from edubook.datasets.oulad.pace import pace_features
-from edubook.datasets.oulad.relative import relative_to_course
+from edubook.datasets.events import relative_to_course
+from edubook.datasets.oulad.activity import pace_features
 from edubook.evaluation.group_splits import OneSplit
 from edubook.evaluation.splits import Repeated
 from edubook.tasks import Task

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from edubook.datasets.oulad.clicks import click_features
+from edubook.datasets.oulad.activity import activity_features
 from edubook.datasets.oulad.context import course_features, history_features, learner_features
 from edubook.datasets.oulad.coursework import coursework_features, weighted_score
 from edubook.datasets.oulad.cutoff import Cutoff
@@ -50,7 +50,7 @@ class Oulad(Tables):
         cutoff = Cutoff(self, day, share, mark_delay)
         numbers = {
             "course": course_features(cutoff),
-            **click_features(cutoff),
+            **activity_features(cutoff),
             **history_features(cutoff),
             **coursework_features(cutoff),
         }

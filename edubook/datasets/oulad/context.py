@@ -33,8 +33,8 @@ def course_features(cutoff: Cutoff) -> pd.DataFrame:
     """The course as planned: its length, its assessments, and its sites of each type."""
     records, vle = cutoff.tables.records, cutoff.tables.vle
     sites = vle.groupby([*COURSE, "activity_type"]).size().unstack(fill_value=0)
-    sites = sites.reindex(columns=ACTIVITY_TYPES, fill_value=0).add_prefix("sites_")
-    design = _assessment_plan(cutoff).assign(sites=sites.sum(axis=1)).join(sites)
+    by_type = sites.reindex(columns=ACTIVITY_TYPES, fill_value=0).add_prefix("sites_")
+    design = _assessment_plan(cutoff).assign(sites=sites.sum(axis=1)).join(by_type)
     courses = records[COURSE].assign(course_length=records["module_presentation_length"])
     return courses.join(design, on=COURSE).drop(columns=COURSE)
 

@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.dataset
 from numpy.random import Generator
 
+from edubook.datasets.events import click_dataset
 from edubook.datasets.oulad.context import EDUCATION
-from edubook.datasets.oulad.tables import ACTIVITY_TYPES, CLICK_SCHEMA, COURSE, ENROLMENT
+from edubook.datasets.oulad.tables import ACTIVITY_TYPES, COURSE, ENROLMENT
 
 PRESENTATIONS = {
     "BBB": ["2013B", "2013J", "2014B", "2014J"],
@@ -53,11 +52,6 @@ def simulate_tables(students: int, seed: int) -> dict[str, Any]:
         "student_assessment": _submissions(rng, enrolments, assessments),
         "clicks": click_dataset(_clicks(rng, enrolments, vle)),
     }
-
-
-def click_dataset(clicks: pd.DataFrame) -> pyarrow.dataset.Dataset:
-    """A click log in memory, in the form that the Parquet file has."""
-    return pyarrow.dataset.dataset(pa.Table.from_pandas(clicks, CLICK_SCHEMA, preserve_index=False))
 
 
 def _courses(rng: Generator) -> pd.DataFrame:

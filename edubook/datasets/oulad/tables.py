@@ -15,6 +15,7 @@ import pyarrow.dataset
 import pyarrow.parquet
 
 from edubook.datasets import sources
+from edubook.datasets.events import CLICK_SCHEMA
 from edubook.errors import EdubookError
 from edubook.folders import cache_folder, staged
 
@@ -34,8 +35,6 @@ SMALL_TABLES = {
     "student_assessment": "studentAssessment.csv",
 }
 CLICK_LOG = "studentVle.csv"
-# The CSV's first two columns, the course, follow from the site. They are slow to parse.
-CLICK_SCHEMA = pa.schema(dict.fromkeys(["id_student", "id_site", "date", "sum_click"], pa.int32()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +91,7 @@ def write_click_log(blocks: Iterator[bytes], destination: Path) -> None:
 
 
 def _append(file: pyarrow.parquet.ParquetWriter, block: bytes, header_rows: int) -> None:
+    """The first two columns, the course, are slow to parse and follow from the site."""
     layout = pyarrow.csv.ReadOptions(
         column_names=[*COURSE, *CLICK_SCHEMA.names], skip_rows=header_rows, use_threads=False
     )

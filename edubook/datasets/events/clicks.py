@@ -3,11 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from edubook.datasets.oulad.cutoff import Cutoff
-from edubook.datasets.oulad.database import total_clicks
-from edubook.datasets.oulad.tables import ACTIVITY_TYPES
+from edubook.datasets.events.database import Events, total_clicks
 
-COMMON_TYPES = ["forumng", "oucontent", "quiz", "resource", "subpage", "url"]
+OTHER = "other"  # every kind of site that has no columns of its own
 RECENT = [
     f"{count}_{days}" for count in ("clicks_last", "active_days_last") for days in (7, 14, 28)
 ]
@@ -15,19 +13,19 @@ UNDEFINED_WITHOUT_CLICKS = ["first_day", "last_day", "longest_gap"]
 RANKED = ["clicks", "active_days", "sites_visited", "clicks_last_7", "clicks_last_28"]
 
 
-def click_features(cutoff: Cutoff) -> dict[str, pd.DataFrame]:
+def click_features(events: Events) -> dict[str, pd.DataFrame]:
     """The groups engagement, activity, before_course, coverage, trend and peers."""
-    course = pd.Series(pd.factorize(cutoff.tables.enrolments["course"])[0])
-    totals, rows = total_clicks(cutoff, course), course.index
+    course, today = events.enrolments["course"], events.enrolments["today"]
+    totals, rows = total_clicks(events), course.index
     days = _day_totals(totals["by_enrolment"], rows)
     sites = totals["by_site_type"].groupby("enrolment").sum().reindex(rows, fill_value=0)
     open_sites = totals["by_course"].set_index("course").reindex(course).set_axis(rows)
-    visited = _by_type(totals["by_site_type"], "sites", rows)[COMMON_TYPES]
-    before = _by_type(totals["by_activity"], "early_clicks", rows)
-    engagement, trend = _engagement(days, sites, before), _trend(days, cutoff.today)
+    visited = _by_kind(totals["by_site_type"], "sites", events)
+    before = _by_kind(totals["by_activity"], "early_clicks", events)
+    engagement, trend = _engagement(days, sites, before), _trend(days, today)
     return {
         "engagement": engagement,
-        "activity": _by_type(totals["by_activity"], "clicks", rows).add_prefix("clicks_"),
+        "activity": _by_kind(totals["by_activity"], "clicks", events).add_prefix("clicks_"),
         "before_course": before.add_prefix("before_"),
         "coverage": _coverage(sites, open_sites).join(visited.add_prefix("visited_")),
         "trend": trend,
@@ -40,10 +38,11 @@ def _day_totals(totals: pd.DataFrame, enrolments: pd.Index) -> pd.DataFrame:
     return days.fillna(dict.fromkeys(days.columns.difference(UNDEFINED_WITHOUT_CLICKS), 0))
 
 
-def _by_type(activities: pd.DataFrame, total: str, enrolments: pd.Index) -> pd.DataFrame:
-    table = np.zeros((len(enrolments), len(ACTIVITY_TYPES)))
+def _by_kind(activities: pd.DataFrame, total: str, events: Events) -> pd.DataFrame:
+    rows, kinds = events.enrolments.index, [*events.kinds, OTHER]
+    table = np.zeros((len(rows), len(kinds)))
     table[activities["enrolment"], activities["activity"]] = activities[total]
-    return pd.DataFrame(table, enrolments, ACTIVITY_TYPES)
+    return pd.DataFrame(table, rows, kinds)
 
 
 def _engagement(days: pd.DataFrame, sites: pd.DataFrame, before: pd.DataFrame) -> pd.DataFrame:
