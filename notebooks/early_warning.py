@@ -43,7 +43,8 @@ run.banner()
 #
 # A school can only train on the past. OULAD has four intakes, in February (B) and October (J) of
 # 2013 and 2014. We test on the last, and train on the other three, whose courses had all ended by
-# then. This is a *forward test*, also called temporal validation.
+# then. This is a *forward test*, also called temporal validation. No paper made a claim about it,
+# so this chapter has no [verdicts](../book/verdicts.md).
 
 # %%
 from edubook.display.page import quote, show_source
@@ -74,7 +75,7 @@ table(pd.DataFrame(sizes, columns=headings), "Enrolments at each cutoff", digits
 # %% [markdown]
 # ```{admonition} Five traps that these columns avoid
 # :class: dropdown
-# The first three would be *data leakage*: a column that knows what no school could know yet.
+# The first three would be {term}`data leakage`: a column that knows what no school could know yet.
 #
 # - Counting a student's enrolments over the whole file sees retakes that haven't happened yet.
 # - An *earlier* course may still be running, so its result counts only from its calendar date.
@@ -86,7 +87,7 @@ table(pd.DataFrame(sizes, columns=headings), "Enrolments at each cutoff", digits
 # The package's tests rewrite everything after a cutoff, and check that no column moves.
 # ```
 #
-# We judge a model by how it orders the students. The **AUC** is the chance that a student at risk
+# We judge a model by how it orders the students. The {term}`AUC` is the chance that a student at risk
 # is ranked above one who is not, so guessing scores 0.5. **Average precision** cares most about
 # the top of the list, and guessing scores the share at risk.
 #
@@ -252,7 +253,7 @@ everyone = entrants(**options) | {
 
 # %% [markdown]
 # An interval should cover the luck of who was tested, and of the seeds. We draw both again and
-# again with replacement, which is called a *bootstrap*, and keep the middle 95% of the scores.
+# again with replacement, in a {term}`bootstrap`, and keep the middle 95% of the scores.
 
 # %%
 from edubook.evaluation.flagging import resampled_scores
@@ -361,6 +362,23 @@ for week in run.sized((2, 6), smoke=(2,)):
     october[week] = evaluate(f"week {week}, October 2014", fast, task.data, once)
     scores[week] = intervals(resampled_scores(october[week].predictions, task.groups, seed=seed))
 plot_weeks(scores, list(fast), "Every fortnight of waiting makes the warning better")
+
+# %% [markdown]
+# A later warning leaves less time to help, and a longer list takes more of the tutor's time. Here
+# is what each of them buys, with every course keeping its own list.
+
+# %%
+from edubook.display.figures.calls import plot_calls
+from edubook.evaluation.flagging import call_outcomes
+
+lists = {}
+for week, task in every_week.items():
+    blended = october[week].predictions.query("model == 'Our blend'")
+    lists[week] = call_outcomes(blended, university.enrolments["course"][task.data.index])
+plot_calls(lists, "A longer list, or a later one, finds more of those at risk")
+
+# %% [markdown] tags=["finding"]
+# LISTS.
 
 # %% [markdown]
 # ### What if marks come late?
@@ -587,7 +605,8 @@ print(f"The AUC changes by {gain:+.3f}.")
 # ```
 
 # %% tags=["remove-cell"]
-from edubook.claims.derived.early_warning import derived_figures
+from edubook.claims.derived.early_warning import derived_figures, list_figures
 
 run.record_all(derived_figures(scores, blend_leads, calls, errors, row_caps))
+run.record_all(list_figures(lists))
 results = run.finish()

@@ -25,6 +25,15 @@ def derived_figures(
     return figures
 
 
+def list_figures(lists: Mapping[int, pd.DataFrame]) -> Figures:
+    """For each week and each length of the blend's list, the share of those at risk on it."""
+    return {
+        (f"week {week}, October 2014", "Our blend", f"at risk found by calling {called}%"): share
+        for week, table in lists.items()
+        for called, share in (table["found"] / table["at risk"]).items()
+    }
+
+
 def _errors_by_name(errors: pd.DataFrame) -> pd.DataFrame:
     table = errors.reset_index()
     return table.assign(metric=table["rate"] + ", " + table["group"])
