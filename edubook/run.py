@@ -15,8 +15,8 @@ from tqdm import tqdm
 
 from edubook.chapters import find_chapters
 from edubook.claims.evidence import Evidence, MissingScore
-from edubook.claims.ledger import Ledger, load_ledger, option_name
-from edubook.claims.readings import Reading, Readings, choose_readings
+from edubook.claims.ledger import Ledger, load_ledger
+from edubook.claims.readings import Reading, Readings, choose_readings, score_readings
 from edubook.claims.standing import Standing, standing_of, with_the_books_verdicts
 from edubook.claims.verdicts import COLUMNS, judge
 from edubook.datasets.sources import used_checksums
@@ -24,12 +24,11 @@ from edubook.display import page, prose, theme
 from edubook.display.page import Html, notice
 from edubook.errors import EdubookError
 from edubook.evaluation.block import Inspect
-from edubook.evaluation.cluster import on_cluster
 from edubook.evaluation.experiment import Experiment
-from edubook.evaluation.fitting import Fits, fit_splits
 from edubook.evaluation.metrics import score
 from edubook.evaluation.splits import Repeated, Split
 from edubook.evaluation.statistics import summarise
+from edubook.evaluation.workers import Workers
 from edubook.machine import prepare_torch
 from edubook.provenance import provenance
 from edubook.results import (
@@ -67,7 +66,8 @@ class Run:
         self._tasks: dict[str, dict[str, Any]] = {}
         self._task_predictions: list[pd.DataFrame] = []
         self._readings: Readings | None = None
-        self._other_seconds = 0.0
+        # A smoke run's fits take less time than starting workers would.
+        self._workers = Workers(jobs=self.sized(-1, smoke=1))
         self._started = time.perf_counter()
         stand_in = self._ledger is not None and self._ledger.stand_in
         theme.use("Simulated data" if self.simulated else "Stand-in data" if stand_in else "")
@@ -121,7 +121,8 @@ class Run:
     ) -> Experiment:
         """Fit the models over the splits, and keep their scores under the experiment's name."""
         label = self.sized(experiment, smoke="")
-        fits = self._fit(models, data, target, splits, groups, inspect=inspect, progress=label)
+        rows = (data, target, splits, groups)
+        fits = self._workers.fit(models, *rows, inspect=inspect, progress=label)
         scores = score(fits.predictions, metrics).assign(experiment=experiment)[list(SCORE_TYPES)]
         self._experiments[experiment] = Experiment(**vars(fits), name=experiment, scores=scores)
         return self._experiments[experiment]
@@ -165,55 +166,24 @@ class Run:
         `possible(**options)` rules out combinations that make no sense. A quick run keeps the
         first two readings, and a smoke run enough to try every option.
         """
-        choices, headline = self.ledger.choices, self.ledger.claim(self.ledger.headline).score
-        assert headline
+        choices = self.ledger.choices
         smoke = max(len(choice.options) for choice in choices)
         count = {"paper": most, "quick": 2, "smoke": smoke}[self.scale]
-        rows = []
         sample = choose_readings(choices, count, possible)
-        for chosen in tqdm(sample, "readings", unit="reading", disable=self.simulated):
-            value = self._score_reading(reading(**chosen), headline.metric)
-            options = {choice: option_name(option) for choice, option in chosen.items()}
-            rows.append(options | {"value": value, "primary": not rows})
-        self._readings = Readings(pd.DataFrame(rows), self.ledger)
+        shown = tqdm(sample, "readings", unit="reading", disable=self.simulated)
+        self._readings = score_readings(self.ledger, reading, shown, self._workers)
         return self._readings
-
-    def _score_reading(self, reading: Reading, metric: str) -> float:
-        rows = (reading.data, reading.target, reading.splits, reading.groups)
-        fits = self._fit({"reading": reading.model}, *rows)
-        self._other_seconds += fits.durations["fit_seconds"].sum()
-        own = fits.predictions[fits.predictions["model"] == "reading"]  # and not its parts
-        by = ["repeat"] if reading.pooled else ["repeat", "fold"]
-        return float(score(own, [reading.metric or metric], by)["value"].mean(skipna=False))
 
     def try_out(
         self, experiment: str, models: Mapping[str, BaseEstimator], task: Task
     ) -> pd.Series:
         """Each model's mean score on a task, kept as a derived figure. A quick run may skip it."""
-        fits = self._fit(models, task.data, task.target, task.splits, task.groups)
-        self._other_seconds += fits.durations["fit_seconds"].sum()
+        fits = self._workers.fit(models, task.data, task.target, task.splits, task.groups)
         means = (
             score(fits.predictions, task.metrics[:1]).groupby("model", sort=False)["value"].mean()
         )
         self.record_all({(experiment, name, task.metrics[0]): means[name] for name in models})
         return means
-
-    def _fit(
-        self,
-        models: Mapping[str, BaseEstimator],
-        data: Any,
-        target: Any,
-        splits: Repeated | Sequence[Split],
-        groups: Any,
-        **options: Any,
-    ) -> Fits:
-        if isinstance(splits, Repeated):
-            splits = splits.split(data, target, groups)
-        scheduler = os.environ.get("EDUBOOK_SCHEDULER")
-        # A smoke run's fits take less time than starting workers would.
-        jobs = -1 if scheduler else int(os.environ.get("EDUBOOK_JOBS", self.sized(-1, smoke=1)))
-        with on_cluster(scheduler):
-            return fit_splits(models, data, target, splits, groups=groups, jobs=jobs, **options)
 
     def record(self, experiment: str, model: str, metric: str, values: ArrayLike) -> None:
         """Keep a derived figure for the ledger to test: one value a repeat, or a single count.
@@ -302,9 +272,8 @@ class Run:
 
         The `findings` go into `run.json`.
         """
-        experiments, evidence = self._experiments.values(), self._evidence
+        evidence = self._evidence
         self._quote_scores(evidence)
-        fit_seconds = sum(each.durations["fit_seconds"].sum() for each in experiments)
         details = {
             "chapter": self.chapter.name,
             "parameters": without_folders(self.parameters),
@@ -313,7 +282,7 @@ class Run:
             "data": used_checksums() | {file.name: checksum(file) for file in self._own_files},
             **provenance(),
             "seconds": round(time.perf_counter() - self._started, 1),
-            "fit_seconds": round(fit_seconds + self._other_seconds, 1),
+            "fit_seconds": round(self._workers.seconds, 1),
             "tasks": self._tasks,
             "test_to_train": evidence.test_to_train,
         }

@@ -20,6 +20,7 @@ from edubook.evaluation import fitting
 from edubook.evaluation.fingerprint import data_digest
 from edubook.evaluation.fitting import fit_splits
 from edubook.evaluation.splits import Repeated
+from edubook.evaluation.workers import Workers
 from edubook.models.forest import Forest
 
 DATA, TARGET = make_classification(60, 5, weights=[0.7], random_state=0)
@@ -210,3 +211,17 @@ def test_an_edit_to_imported_code_is_never_answered_from_the_cache(tmp_path, cac
 def test_mismatched_rows_are_named():
     with pytest.raises(ValueError, match="60 rows, but target has 59"):
         fit(Forest(3), target=TARGET[1:])
+
+
+def test_a_worker_that_grows_is_replaced_without_a_warning_or_a_lost_fit(recwarn):
+    def grow(fitted, test):
+        import time
+
+        sys.hoard = [*getattr(sys, "hoard", []), np.ones(45_000_000)]
+        time.sleep(1.1)  # joblib looks at most once a second
+        return os.getpid()
+
+    fits = Workers(2).fit({"m": DummyClassifier()}, DATA, TARGET, SPLITS, None, inspect=grow)
+    assert len(set(fits.inspections["m"])) > 2
+    assert len(fits.predictions) == 120
+    assert not [warning for warning in recwarn if "worker stopped" in str(warning.message)]

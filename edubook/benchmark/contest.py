@@ -15,9 +15,10 @@ from edubook.benchmark.catalogue import Listing, find_task
 from edubook.benchmark.entrants import as_estimator
 from edubook.datasets.sources import used_checksums
 from edubook.errors import EdubookError
-from edubook.evaluation.fitting import Fits, fit_splits
+from edubook.evaluation.fitting import Fits
 from edubook.evaluation.metrics import MetricLike, metric_name, score
 from edubook.evaluation.splits import Split
+from edubook.evaluation.workers import Workers
 from edubook.models.scaling import scaled_table
 from edubook.provenance import provenance
 from edubook.publishing.handover import hand_over, recorded
@@ -126,9 +127,9 @@ def _fit(
     name: str, model: BaseEstimator, task: Task, splits: list[Split], jobs: int
 ) -> tuple[Fits, bool]:
     """The fits, and whether `scaled_table` had to go in front of a model that refused the table."""
-    rows = (task.data, task.target, splits)
+    rows = (task.data, task.target, splits, task.groups)
     try:
-        return fit_splits({name: model}, *rows, groups=task.groups, jobs=jobs, progress=name), False
+        return Workers(jobs).fit({name: model}, *rows, progress=name), False
     except (ValueError, TypeError):
         is_all_numbers = task.data.select_dtypes("number").dropna().shape == task.data.shape
         if is_all_numbers or _scales_already(model):

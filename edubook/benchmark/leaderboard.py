@@ -15,10 +15,11 @@ def leaderboard(listing: Listing) -> Html:
     metrics, outside = listing.record["metrics"][:2], listing.outside_entries
     scores = published_scores(listing, outside)
     entered = {name for folder in outside for name in read_scores(folder)["model"]}
+    notes = dict.fromkeys(entered, "entered with edubook benchmark") | _row_caps(listing)
     rows = [
         [
             str(place),
-            stacked(model, "entered with edubook benchmark" * (model in entered)),
+            stacked(model, notes.get(model, "")),
             *(with_range(row.mean, row.low, row.high) for row in own.itertuples()),
         ]
         for (place, model), own in standings(scores, metrics).groupby(["place", "model"])
@@ -32,3 +33,10 @@ def leaderboard(listing: Listing) -> Html:
     warning = f" <strong>{escape(caveat(listing))}</strong>" if caveat(listing) else ""
     table = grid(["Place", "Model", *map(metric_label, metrics)], rows, caption, fold=False)
     return Html(f'<div class="paper-card"><p>From {link}.{warning}</p>{table.markup}</div>')
+
+
+def _row_caps(listing: Listing) -> dict[str, str]:
+    scores = read_scores(listing.folder)
+    own = scores[scores["experiment"] == listing.record["experiment"]]
+    caps = own[own["metric"] == "row cap"]
+    return {cap.model: f"trained on at most {cap.value:,.0f} rows" for cap in caps.itertuples()}

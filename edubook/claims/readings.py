@@ -1,6 +1,6 @@
 """A paper's headline under every reasonable reading of what it leaves open."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -11,8 +11,9 @@ from sklearn.base import BaseEstimator
 
 from edubook.claims.ledger import Assumption, Ledger, Option, option_name
 from edubook.claims.rule import standard_margin
-from edubook.evaluation.metrics import better_sign
+from edubook.evaluation.metrics import better_sign, score
 from edubook.evaluation.splits import Repeated, Split
+from edubook.evaluation.workers import Workers
 
 Chosen = dict[str, Option]
 
@@ -31,6 +32,13 @@ class Reading:
     groups: Any = None
     metric: str | None = None
     pooled: bool = False
+
+    def value(self, headline_metric: str, workers: Workers) -> float:
+        rows = (self.data, self.target, self.splits, self.groups)
+        fits = workers.fit({"reading": self.model}, *rows)
+        own = fits.predictions[fits.predictions["model"] == "reading"]  # and not its parts
+        by = ["repeat"] if self.pooled else ["repeat", "fold"]
+        return float(score(own, [self.metric or headline_metric], by)["value"].mean(skipna=False))
 
 
 def choose_readings(
@@ -70,9 +78,7 @@ class Readings:
 
     @property
     def metric(self) -> str:
-        score = self.ledger.claim(self.ledger.headline).score
-        assert score
-        return score.metric
+        return _headline_metric(self.ledger)
 
     @property
     def claimed(self) -> float:
@@ -126,3 +132,21 @@ class Readings:
             "worst": worst,
             "best": best,
         }
+
+
+def score_readings(
+    ledger: Ledger, reading: Callable[..., Reading], sample: Iterable[Chosen], workers: Workers
+) -> Readings:
+    """Fit `reading(**options)` for each of the sample, whose first is the primary reading."""
+    rows: list[dict[str, Any]] = []
+    for chosen in sample:
+        value = reading(**chosen).value(_headline_metric(ledger), workers)
+        options = {choice: option_name(option) for choice, option in chosen.items()}
+        rows.append(options | {"value": value, "primary": not rows})
+    return Readings(pd.DataFrame(rows), ledger)
+
+
+def _headline_metric(ledger: Ledger) -> str:
+    headline = ledger.claim(ledger.headline).score
+    assert headline
+    return headline.metric
