@@ -55,7 +55,7 @@ def test_every_named_task_is_published():
     assert names == papers | {"early_warning_week4", "early_warning_week8"}
 
 
-@pytest.mark.parametrize("listing", map(task_case, all_tasks()))
+@pytest.mark.parametrize("listing", [task_case(listing) for listing in all_tasks()])
 def test_a_published_model_entered_as_a_users_ties_with_itself(smoke, listing):
     folder, task = smoke(listing.chapter.name).folder, load_task(listing.name, simulated=True)
     models = yardsticks(regression=task.is_regression)

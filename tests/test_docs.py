@@ -77,7 +77,7 @@ def on_its_chapters_worker(line):
     return pytest.param(line, marks=marks if line.startswith(("benchmark", "build")) else ())
 
 
-@pytest.mark.parametrize("line", map(on_its_chapters_worker, COMMANDS))
+@pytest.mark.parametrize("line", [on_its_chapters_worker(line) for line in COMMANDS])
 def test_a_documented_command_works(line, workspace, smoke):
     command, *words = shlex.split(line, comments=True)
     if command in ("run", "compare"):
