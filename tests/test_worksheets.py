@@ -63,7 +63,10 @@ def test_a_worksheet_asks_the_question_and_runs(chapter, execute):
     assert empty == prose.count("### Exercise") == text(teachers, "markdown").count("#### Solution")
     assert empty >= 3
     assert 'scale = "quick"' in code
-    assert not load_ledger(chapter.name) or re.search(r"^class \w+", code, re.M)
+    shown = [cell.source for cell in from_source(chapter.source).cells if "model" in tags_of(cell)]
+    for name in re.findall(r"show_source\((?:\w+\.(?=[A-Z]))?(\w+)", "".join(shown)):
+        assert re.search(rf"^(class|def) {name}\b", code, re.M)
+    assert shown or not load_ledger(chapter.name)
     run = execute(sheet)["run"]
     assert (run.least_repeats, run.scores.empty) == (3, False)
 

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,7 +19,7 @@ def editable_source(shown: Sequence[Any], defined: set[str]) -> str:
     owners = [_top_level(definition) for definition in shown]
     new = [each for each in dict.fromkeys(owners) if each.__name__ not in defined]
     defined |= {each.__name__ for each in new}
-    imports = sorted({line for each in new for line in _imports(each, defined)}, key=_import_order)
+    imports = _merged({line for each in new for line in _imports(each, defined)})
     return "\n".join([*imports, "", "", show_source(*new).code]).strip()
 
 
@@ -40,5 +41,11 @@ def _imports(definition: Any, defined: set[str]) -> list[str]:
     return lines + [f"from {module.__name__} import {', '.join(sorted(needed))}"] * bool(needed)
 
 
-def _import_order(line: str) -> tuple[bool, bool, str]:
-    return "edubook" in line, line.startswith("from"), line
+def _merged(imports: set[str]) -> list[str]:
+    """One line a module, with the book's own last."""
+    names = defaultdict(set)
+    for line in imports:
+        module, _, imported = line.rpartition("import ")
+        names[module or line].update(imported.split(", ") if module else [])
+    lines = [f"{m}import {', '.join(sorted(own))}" if own else m for m, own in names.items()]
+    return sorted(lines, key=lambda line: ("edubook" in line, line.startswith("from"), line))
