@@ -36,11 +36,15 @@ sphinx:
     html_css_files: [edubook.css, explorer.css]
     html_js_files: [[explorer.js, {defer: defer}], [pages.js, {defer: defer}]]
     html_title: edubook
+    # Without these two, the browser logs errors.
+    html_favicon: book/_static/favicon.svg
+    html_context: {default_mode: auto}
     html_theme_options:
       # The phone menu opens only with these two.
       navbar_persistent: []
       home_page_in_toc: true
       use_download_button: true
+      back_to_top_button: false  # on a phone it covers the text
     myst_heading_anchors: 3
     nb_execution_raise_on_error: true
     nb_render_plugin: edubook

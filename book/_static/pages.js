@@ -22,13 +22,15 @@ const showCurrentPage = () => {
 addEventListener("load", showCurrentPage);
 document.querySelector(".primary-toggle").addEventListener("click", () => setTimeout(showCurrentPage), true);
 
-// A table that is wider than its place becomes a list, with its headings beside each value.
+// A table that would be cut off or cramped becomes a list, with a heading above each value.
 const fit = (box) => {
   const table = box.querySelector("table");
-  table.classList.remove("stacked");
-  if (box.scrollWidth <= box.clientWidth) return;
   const headings = [...table.rows[0].cells].map((cell) => cell.textContent.trim());
-  for (const cell of table.querySelectorAll("td")) {
+  const cells = [...table.querySelectorAll("td")];
+  table.classList.remove("stacked");
+  const isCramped = box.clientWidth < 150 * headings.length && cells.some((cell) => cell.textContent.length > 120);
+  if (!isCramped && box.scrollWidth <= box.clientWidth) return;
+  for (const cell of cells) {
     cell.dataset.heading = headings[cell.cellIndex];
     cell.classList.toggle("long", cell.textContent.length > 32);
   }

@@ -73,7 +73,7 @@ def _card(entry: Headline) -> str:
         f'<p class="name">{chapter_link(entry, entry.chapter.title)}</p>',
         f'<p class="headline">{_verdict(entry)}</p>',
         f"<p><strong>{escape(warning)}</strong></p>" if warning else "",
-        f'<div class="figures">{_figures(entry)}</div><p>{escape(_metric(entry))}</p>',
+        f'<p>{escape(_metric(entry))}</p><div class="figures">{_figures(entry)}</div>',
         f"<p><strong>Bear in mind:</strong> {escape(ledger.caution)}</p>" if ledger.caution else "",
         _readings(entry),
         verdict_counts(entry.results.verdicts, ledger, partial(rows_address, entry)).markup,
@@ -95,7 +95,7 @@ def _figures(entry: Headline) -> str:
     spread = span(ours.low, ours.high)
     last = f"{capitalised(ledger.corrected.says)}. Doing nothing: {figure(entry.baseline.mean)}"
     figures = [
-        ("Claimed", entry.claimed or "–", "" if entry.claimed else "A ranking, with no number"),
+        ("Claimed", entry.claimed or "–", "" if entry.claimed else "The claim has no number"),
         (f"Ours, {ledger.primary}", figure(ours.mean), spread and f"95% of reruns: {spread}"),
         ("Ours, corrected", figure(entry.corrected.mean), last),
     ]

@@ -1,7 +1,6 @@
 """The figure of the front page and the README."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,20 +12,13 @@ from edubook.display.figures.ranges import draw_ranges, label_rows
 from edubook.display.numbers import figure
 from edubook.display.page import Picture, picture
 from edubook.evaluation.metrics import better_sign, metric_label
-from edubook.evaluation.statistics import Range
 
 _NOTHING = theme.styles_of(["Do nothing"])["Do nothing"] | {"linestyle": "none", "zorder": 5}
 
 
-class _Mark(NamedTuple):
-    place: Range
-    text: str
-    style: dict[str, Any]
-
-
 def plot_scoreboard(entries: Sequence[Headline]) -> Picture:
     """A panel a paper, since their tasks and metrics differ."""
-    drawing, grid = theme.canvas(0.7 + 0.98 * len(entries), len(entries), squeeze=False)
+    drawing, grid = theme.canvas(0.7 + 1.12 * len(entries), len(entries), squeeze=False)
     for axes, entry in zip(grid.flat, entries, strict=True):
         _draw_paper(axes, entry)
     drawing.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
@@ -45,25 +37,23 @@ def _draw_paper(axes: Axes, entry: Headline) -> None:
     axes.plot([nothing], [1], label="Do nothing", **_NOTHING)
     ours = pd.DataFrame([entry.ours, entry.corrected])
     draw_ranges(axes, ours, label="Ours, 95% range", **theme.OURS)
-    _print_values(axes, 0, entry.ours, _Mark(Range(*[claimed] * 3), entry.claimed, theme.CLAIMED))
-    _print_values(axes, 1, entry.corrected, _Mark(Range(*[nothing] * 3), figure(nothing), _NOTHING))
-    label_rows(axes, ["Paper's test", "Corrected"], "")
-    axes.set_title(_title(entry), loc="left", x=-0.24)
-    axes.margins(x=0.24)
+    _print_values(axes, 0, entry.ours.mean, (claimed, entry.claimed, theme.ORANGE))
+    _print_values(axes, 1, entry.corrected.mean, (nothing, figure(nothing), _NOTHING["color"]))
+    label_rows(axes, ["Replicated", "Corrected"], "")
+    axes.annotate(_title(entry), (0.01, 1), xycoords=("figure fraction", axes), va="bottom")
+    axes.set_ylim(1.35, -0.9)
+    axes.margins(x=0.2)
     axes.grid(False)
     if np.nanmax([*entry.ours, nothing]) <= 1:  # proportions share one scale
-        least = np.nanmin([0.45, nothing, *entry.corrected])
-        axes.set(xticks=np.arange(0, 1.1, 0.2), xlim=(least - 0.12, 1.16))
+        least = np.nanmin([0.5, nothing, *entry.corrected])
+        axes.set(xticks=np.arange(0, 1.1, 0.2), xlim=(least - 0.11, 1.12))
 
 
-def _print_values(axes: Axes, row: int, ours: Range, other: _Mark) -> None:
-    """The lower value stands to the left of the two marks, and the higher to their right."""
-    marks = [_Mark(ours, figure(ours.mean), theme.OURS), other]
-    marks = sorted((mark for mark in marks if mark.text), key=lambda mark: -mark.place.mean)
-    for mark, side in zip(marks, (1, -1), strict=False):
-        edge = side * np.nanmax(np.multiply(side, [each.place for each in marks]))
-        look = {"ha": "left" if side > 0 else "right", "va": "center", "color": mark.style["color"]}
-        axes.annotate(mark.text, (edge, row), (8 * side, -0.5), textcoords="offset points", **look)
+def _print_values(axes: Axes, row: int, ours: float, other: tuple[float, str, str]) -> None:
+    """Above the two marks, leaning away from each other. `other` is a value, text and colour."""
+    marks = sorted([(ours, figure(ours), theme.BLUE), other], reverse=True)
+    for (value, text, colour), (side, gap) in zip(marks, [("left", 3), ("right", -3)], strict=True):
+        axes.annotate(text, (value, row), (gap, 4), textcoords="offset points", ha=side, c=colour)
 
 
 def _title(entry: Headline) -> str:
