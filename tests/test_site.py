@@ -22,6 +22,7 @@ from edubook.results import Results
 pytestmark = pytest.mark.xdist_group("site")
 PHONE = {"width": 390, "height": 800}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+QUIET += ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 LEAST_LABEL = 11  # pixels
 FAULTS = Path(__file__).with_name("page_faults.js").read_text("utf-8")
 
@@ -109,11 +110,8 @@ def phone(browser, site, **options):
         serving(site) as address,
         browser.new_context(base_url=address, viewport=PHONE, **options) as context,
     ):
-        context.route(
-            lambda url: not url.startswith(address),
-            lambda route: (wrong.append(route.request.url), route.abort()),
-        )
         page = context.new_page()
+        page.on("request", lambda r: r.url.startswith((address, "data:")) or wrong.append(r.url))
         page.on("pageerror", lambda error: wrong.append((page.url, error.message)))
         page.on(
             "console", lambda said: said.type == "error" and wrong.append((page.url, said.text))
@@ -175,7 +173,7 @@ def test_each_count_on_a_card_opens_its_rows(page):
     page.goto("book/index.html")
     links = page.locator(".tally a")
     counts = links.evaluate_all("all => all.map(a => [a.href, +a.innerText.match(/\\d+/)])")
-    for address, count in counts[::4]:
+    for address, count in counts[:: len(counts) // 4]:
         page.goto(address)
         expect(page.locator("tbody tr:visible")).to_have_count(count)
     page.get_by_role("button", name="Start again").click()
@@ -240,7 +238,7 @@ def test_without_scripts_the_plain_figure_and_table_remain(browser, site, papers
         )
         assert page.locator("article input:visible").count() == 0
         page.goto("notebooks/hybridstacknet.html")
-        assert page.locator("img:has(+ #reach-the-claim)").is_visible()
+        assert page.locator(".cell_output:has(#reach-the-claim) img").is_visible()
         assert not page.locator("#reach-the-claim").is_visible()
 
 

@@ -23,7 +23,10 @@ addEventListener("load", showCurrentPage);
 document.querySelector(".primary-toggle").addEventListener("click", () => setTimeout(showCurrentPage), true);
 
 // A table that would be cut off or cramped becomes a list, with a heading above each value.
+const widths = new Map();
 const fit = (box) => {
+  if (widths.get(box) === box.clientWidth) return;
+  widths.set(box, box.clientWidth);
   const table = box.querySelector("table");
   const headings = [...table.rows[0].cells].map((cell) => cell.textContent.trim());
   const cells = [...table.querySelectorAll("td")];
@@ -41,8 +44,9 @@ for (const table of document.querySelectorAll("article table")) sizes.observe(ta
 
 // A search result opens at its first match. Sphinx takes every page of this theme for the search
 // page, and so highlights nothing by itself.
-addEventListener("load", () => {
+addEventListener("load", async () => {
   if (document.getElementById("search-results")) return;
+  await window.MathJax?.startup.promise; // which moves the text
   SphinxHighlight.highlightSearchWords();
   setTimeout(() => {
     const matches = [...document.querySelectorAll("article .highlighted")];
