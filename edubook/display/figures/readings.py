@@ -56,7 +56,7 @@ def _draw_scores(axes: Axes, table: pd.DataFrame, readings: Readings) -> None:
 
 
 def _draw_options(axes: Axes, table: pd.DataFrame, readings: Readings) -> None:
-    labels, headings = [], []
+    labels, headings = list[str](), list[int]()
     for choice in readings.choices:
         headings.append(len(labels))
         labels.append(capitalised(words(str(choice.choice))))

@@ -13,7 +13,7 @@ from edubook.display.numbers import figure
 from edubook.display.page import Picture, picture
 from edubook.evaluation.metrics import better_sign, metric_label
 
-_NOTHING = theme.styles_of(["Do nothing"])["Do nothing"] | {"linestyle": "none", "zorder": 5}
+_NOTHING = theme.styles_of(["Do nothing"])["Do nothing"]
 
 
 def plot_scoreboard(entries: Sequence[Headline]) -> Picture:
@@ -34,7 +34,7 @@ def plot_scoreboard(entries: Sequence[Headline]) -> Picture:
 def _draw_paper(axes: Axes, entry: Headline) -> None:
     claimed, nothing = float(entry.claimed or "nan"), entry.baseline.mean
     axes.plot([claimed], [0], label="Claimed", **theme.CLAIMED)
-    axes.plot([nothing], [1], label="Do nothing", **_NOTHING)
+    axes.plot([nothing], [1], label="Do nothing", linestyle="none", zorder=5, **_NOTHING)
     ours = pd.DataFrame([entry.ours, entry.corrected])
     draw_ranges(axes, ours, label="Ours, 95% range", **theme.OURS)
     _print_values(axes, 0, entry.ours.mean, (claimed, entry.claimed, theme.ORANGE))
