@@ -83,7 +83,7 @@ def test_a_model_that_leans_on_the_rest_of_a_rule_comes_with_a_warning_and_a_com
         tmp_path / "a.csv", index=False
     )
     done = compare(tmp_path / "a.csv", "--target", "result", out=tmp_path / "out")
-    assert "Take care: the rule that gives the answer away also uses" in done.said
+    assert "from the rule that gives the answer away. With none of that rule's" in done.said
     assert 'class="admonition warning"' in done.files["report.html"]
     assert commands(done.files["report.html"])[1][-4:] == ["--drop", "quiz", "--drop", "homework"]
     assert {"with giveaways", "without giveaways"} < set(

@@ -13,6 +13,7 @@ from edubook.compare.contest import BLEND, NOTHING, Outcome, decide, paired_rang
 from edubook.compare.new_rows import NewRows
 from edubook.compare.predict import predict
 from edubook.compare.problem import Problem
+from edubook.compare.reasons import MOST_REASONS
 from edubook.compare.risk import as_risks
 from edubook.compare.target import Classes
 from edubook.evaluation.checks import FOLDS, as_features, strongest_columns
@@ -118,4 +119,7 @@ class Comparison:
 
     def predict(self, new: NewRows) -> pd.DataFrame:
         model = self.models(self.problem.data, REFIT_ROWS)[self.best]
-        return predict(model, self.problem, new, self.out_of_fold, list(self.importances.index))
+        # A column that is no help on unseen rows is no reason, however the model reacts to it.
+        helpful = max(MOST_REASONS, (self.importances["mean"] > 0).sum())
+        strongest = list(self.importances.index[:helpful])
+        return predict(model, self.problem, new, self.out_of_fold, strongest)

@@ -5,7 +5,7 @@ from typing import Any
 
 from edubook.compare import counts, risk
 from edubook.compare.advice import in_a_list, quoted, remaining_parts
-from edubook.compare.comparison import Comparison
+from edubook.compare.comparison import WITHOUT, Comparison
 from edubook.compare.contest import LINEAR, NOTHING
 from edubook.compare.problem import Problem
 from edubook.display.numbers import figure
@@ -130,15 +130,23 @@ def _caution(comparison: Comparison) -> Iterator[str]:
     leaned_on = _leaned_on(comparison)
     if not leaned_on or not comparison.outcome.beats_nothing:
         return
-    yield f"It leans most on {quoted(leaned_on)}."
-    if parts := _parts_in_use(comparison):
-        yield (
-            f"Take care: the rule that gives the answer away also uses {quoted(parts)}, so this "
-            "holds only if you will have that when you predict. If not, run the first command "
-            "under The checks."
-        )
-    else:
+    parts = _parts_in_use(comparison)
+    if not parts:
+        yield f"It leans most on {quoted(leaned_on)}."
         yield "Any column that you won't have when you predict must be left out with --drop."
+        return
+    yield f"Take care: it leans on {quoted(parts)}, from the rule that gives the answer away."
+    if _fails_without_the_rule(comparison):
+        yield "With none of that rule's columns, it is not shown to beat guessing."
+    yield "Unless you will have them when you predict, run the first command under The checks."
+
+
+def _fails_without_the_rule(comparison: Comparison) -> bool:
+    rung = comparison.ladder[comparison.ladder["experiment"] == WITHOUT].set_index("model")
+    if rung.empty:
+        return False
+    ours, nothing = rung.loc[comparison.best], rung["mean"][NOTHING]
+    return ours["low"] <= nothing if comparison.problem.classes else ours["high"] >= nothing
 
 
 def _leaned_on(comparison: Comparison) -> list[str]:

@@ -59,5 +59,8 @@ def _phrases(new: NewRows, name: str, typical: Any) -> np.ndarray:
         less, more = (
             ("early", "late") if new.table.data[name].dtype.kind == "M" else ("low", "high")
         )
+        written = written.str.replace(
+            r"^-?\d+\.\d{6,}$", lambda n: f"{float(n[0]):.4g}", regex=True
+        )
         written = (values < typical).map({True: less, False: more}) + " (" + written + ")"
     return (f"{name} is " + written.mask(values.isna(), "empty")).to_numpy(dtype=object)
