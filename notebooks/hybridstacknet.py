@@ -597,7 +597,6 @@ verdict_table(verdicts.query("verdict == 'not testable'"), "What we could not te
 # %% tags=["remove-cell"]
 from edubook.display.figures.ranges import plot_claims
 
-# The figure at the top of the page.
 claims = {name: f"{name}: accuracy" for name in paper_models}
 title = "The four baselines come back, and the stack as described falls short"
 quote(headline=plot_claims(verdicts, claims, title, "Accuracy, as the mean of five folds"))

@@ -615,7 +615,6 @@ from edubook.display.tables import assumption_table
 assumption_table(run.ledger.assumptions)
 
 # %% tags=["remove-cell"]
-# The figure at the top of the page.
 title = "The paper claims a lead over every member; here each interval includes zero"
 axis = "The ensemble's lead in accuracy at 75/25"
 quote(headline=plot_ranges(leads(middle), title, axis, zero=True, bars="interval"))

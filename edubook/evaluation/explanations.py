@@ -32,7 +32,7 @@ def dependence_by_fit(fits: Sequence[tuple[Any, HeldOut]], column: pd.Series) ->
     The values span all but the column's outer 2% at each end, or are its sorted categories.
     """
     if is_numeric_dtype(column):
-        values = np.linspace(*column.quantile([0.02, 0.98]), 25)
+        values = np.linspace(column.quantile(0.02), column.quantile(0.98), 25)
     else:
         values = np.unique(column)
     name = str(column.name)
