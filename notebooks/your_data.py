@@ -38,7 +38,7 @@ day_first = ""  # True or False as text, if the dates don't show which
 missing = ""  # more spellings of an empty cell, between commas
 text = ""  # columns to read as they are written, between commas
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 from edubook.chapters import Chapter
 from edubook.compare.question import Question
 from edubook.display import theme
@@ -56,9 +56,9 @@ if data_path and scale == "smoke":
 # their later marks, stand in for next year's.
 #
 # We want to warn teachers after the *first* period, when `G2` doesn't exist yet. No check can know
-# that, so we drop it ourselves. We leave `G3` in, as if we had overlooked it.
+# that, so we drop it ourselves. We leave `G3` in, as if we had overlooked it. The command is:
 
-# %% tags=["tutorial"]
+# %% tags=["tutorial", "remove-input"]
 from edubook.compare import tutorial
 
 if not data_path:
@@ -74,7 +74,7 @@ run.banner()
 # gives the answer; a column whose emptiness does; students with several rows; copied rows; columns
 # that name people; and outcomes too rare to learn from.
 
-# %%
+# %% tags=["remove-input"]
 from edubook.compare import page
 from edubook.compare.study import prepare
 
@@ -86,7 +86,7 @@ page.show_findings(study.problem)
 # nothing against `G1`, which predicts well without being the answer. They can't know when a column
 # was recorded, so the report also says how to overrule them.
 
-# %%
+# %% tags=["remove-input"]
 page.show_alternatives(study.problem)
 
 # %% [markdown]
@@ -101,14 +101,14 @@ page.show_alternatives(study.problem)
 # unless another leads it by a fair margin. *Do nothing* always answers the commonest class, or the
 # mean. The others come from research papers, and none is tuned beyond what its own method does.
 
-# %%
+# %% tags=["remove-input"]
 from edubook.compare import figures
 from edubook.compare.comparison import Comparison
 
 comparison = Comparison(study.problem, run)
 figures.plot_contest(comparison)
 
-# %%
+# %% tags=["remove-input"]
 page.show_scores(comparison)
 
 # %% [markdown] tags=["tutorial"]
@@ -122,14 +122,14 @@ page.show_scores(comparison)
 # more than luck. Two are *level* if the range of their gap takes in zero, and a gap is *clear* if
 # it stands after allowing for how many models were tried.
 
-# %%
+# %% tags=["remove-input"]
 page.show_leads(comparison)
 
 # %% [markdown] tags=["tutorial"]
 # That is the {term}`corrected resampled t-test` with {term}`Holm's correction`. And what if nobody
 # had noticed `G3`? The report shows the scores both ways, as a chapter's {term}`ladder` does.
 
-# %%
+# %% tags=["remove-input"]
 page.show_ladder(comparison)
 
 # %% [markdown]
@@ -139,13 +139,13 @@ page.show_ladder(comparison)
 # prediction with what happened. A model is *calibrated* if the two agree: of the students given a
 # risk of 0.3, three in ten have the bad outcome. New students' risks are corrected for any gap.
 
-# %%
+# %% tags=["remove-input"]
 figures.show_calibration(comparison)
 
 # %% [markdown] tags=["tutorial"]
 # A model can be right on average and still miss more of one group. `--by sex` asks that question.
 
-# %%
+# %% tags=["remove-input"]
 page.show_errors_by(comparison)
 
 # %% [markdown]
@@ -155,7 +155,7 @@ page.show_errors_by(comparison)
 # This shows what the model leans on, not what causes a result. Two columns that say the same thing
 # can both look unimportant.
 
-# %%
+# %% tags=["remove-input"]
 page.show_importances(comparison)
 
 # %% [markdown] tags=["tutorial"]
@@ -165,7 +165,7 @@ page.show_importances(comparison)
 # With `--predict`, the recommended model learns once more, from all the rows. Each new pupil gets a
 # risk, a rank, and up to three reasons such as "G1 is low (7)".
 
-# %%
+# %% tags=["remove-input"]
 if study.new:
     predictions = comparison.predict(study.new)
     run.save("predictions.csv", predictions)
@@ -174,7 +174,7 @@ page.show_predictions(comparison, study)
 # %% [markdown]
 # ## How the table was read
 
-# %%
+# %% tags=["remove-input"]
 page.show_reading(study)
 
 # %% [markdown] tags=["tutorial"]
@@ -182,7 +182,7 @@ page.show_reading(study)
 #
 # Few readers want all of that, so the report opens with this box, and the terminal repeats it.
 
-# %% tags=["opening"]
+# %% tags=["opening", "remove-input"]
 page.show_opening(comparison)
 
 # %% tags=["remove-input"]
