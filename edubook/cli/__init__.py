@@ -11,6 +11,7 @@ from edubook.cli import (
     build,
     compare,
     data,
+    features,
     listing,
     publish,
     run,
@@ -37,6 +38,7 @@ app.command(context_settings={"ignore_unknown_options": True})(run.run)
 app.command()(publish.publish)
 app.command()(verify.verify)
 app.command("list")(listing.list_chapters)
+app.command()(features.features)
 app.command()(compare.compare)
 app.command()(benchmark.benchmark)
 app.command()(audit.audit)

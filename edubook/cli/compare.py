@@ -6,42 +6,36 @@ from typing import Annotated, Any
 import typer
 
 from edubook.chapters import Chapter
-from edubook.cli.options import Jobs
+from edubook.cli.options import Jobs, Several, option
 from edubook.compare.question import DEFAULT_OUT, Question, with_flags
 from edubook.errors import EdubookError
 from edubook.folders import writable
 
-Several = list[str] | None
-
-
-def _option(metavar: str, meaning: str) -> Any:
-    return typer.Option(metavar=metavar, help=meaning, show_default=False)
-
 
 def compare(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A table with a header row.")],
-    target: Annotated[str, _option("COL", "The column to predict.")],
-    group: Annotated[str, _option("COL", "Keep its rows on one side of a split.")] = "",
-    time: Annotated[str, _option("COL", "Train on earlier rows, and test on later ones.")] = "",
-    positive: Annotated[Several, _option("VALUE", "The bad outcome. Default: by name.")] = None,
-    task: Annotated[str, _option("KIND", "auto (default), classes or numbers.")] = "auto",
-    drop: Annotated[Several, _option("COL", "Leave it out. May be repeated.")] = None,
-    keep: Annotated[Several, _option("COL", "Use it, whatever the checks say.")] = None,
-    by: Annotated[Several, _option("COL", "Show the errors in each of its groups.")] = None,
-    predict: Annotated[Path | None, _option("FILE", "New students to predict for.")] = None,
-    identifier: Annotated[str, _option("COL", "Names the new students. Default: found.")] = "",
-    sheet: Annotated[str, _option("NAME", "The worksheet, if several hold data.")] = "",
-    predict_sheet: Annotated[str, _option("NAME", "The same, for the file to predict.")] = "",
-    skip_rows: Annotated[str, _option("ROWS", "Rows to pass over, such as 1,3-5.")] = "",
-    predict_skip_rows: Annotated[str, _option("ROWS", "The same, for the file to predict.")] = "",
-    encoding: Annotated[str, _option("NAME", "For example cp1251.")] = "",
-    decimal: Annotated[str, _option("MARK", "A point or a comma.")] = "",
-    day_first: Annotated[str, _option("True|False", "Whether 01/02 is in February.")] = "",
-    missing: Annotated[Several, _option("WORD", "Also means an empty cell.")] = None,
-    text: Annotated[Several, _option("COL", "Read it as it is written.")] = None,
-    scale: Annotated[str, _option("S", "quick (default), paper or smoke.")] = "quick",
-    seed: Annotated[int, _option("N", "Decides the splits and random draws. Default: 0.")] = 0,
-    out: Annotated[Path, _option("DIR", "Default: runs/your_data.")] = DEFAULT_OUT,
+    target: Annotated[str, option("COL", "The column to predict.")],
+    group: Annotated[str, option("COL", "Keep its rows on one side of a split.")] = "",
+    time: Annotated[str, option("COL", "Train on earlier rows, and test on later ones.")] = "",
+    positive: Annotated[Several, option("VALUE", "The bad outcome. Default: by name.")] = None,
+    task: Annotated[str, option("KIND", "auto (default), classes or numbers.")] = "auto",
+    drop: Annotated[Several, option("COL", "Leave it out. May be repeated.")] = None,
+    keep: Annotated[Several, option("COL", "Use it, whatever the checks say.")] = None,
+    by: Annotated[Several, option("COL", "Show the errors in each of its groups.")] = None,
+    predict: Annotated[Path | None, option("FILE", "New students to predict for.")] = None,
+    identifier: Annotated[str, option("COL", "Names the new students. Default: found.")] = "",
+    sheet: Annotated[str, option("NAME", "The worksheet, if several hold data.")] = "",
+    predict_sheet: Annotated[str, option("NAME", "The same, for the file to predict.")] = "",
+    skip_rows: Annotated[str, option("ROWS", "Rows to pass over, such as 1,3-5.")] = "",
+    predict_skip_rows: Annotated[str, option("ROWS", "The same, for the file to predict.")] = "",
+    encoding: Annotated[str, option("NAME", "For example cp1251.")] = "",
+    decimal: Annotated[str, option("MARK", "A point or a comma.")] = "",
+    day_first: Annotated[str, option("True|False", "Whether 01/02 is in February.")] = "",
+    missing: Annotated[Several, option("WORD", "Also means an empty cell.")] = None,
+    text: Annotated[Several, option("COL", "Read it as it is written.")] = None,
+    scale: Annotated[str, option("S", "quick (default), paper or smoke.")] = "quick",
+    seed: Annotated[int, option("N", "Decides the splits and random draws. Default: 0.")] = 0,
+    out: Annotated[Path, option("DIR", "Default: runs/your_data.")] = DEFAULT_OUT,
     jobs: Jobs = None,
 ) -> None:
     """Check your own table for leaks, run the papers' models on it, and write a report."""
@@ -66,6 +60,7 @@ def compare(
 
 def _answer(question: Question, out: Path, jobs: int | None) -> None:
     """The notebook's first step is taken here too, so that a fault shows before a kernel starts."""
+    from edubook.cli.terminal import say
     from edubook.compare import terminal
     from edubook.compare.folder import require_room
     from edubook.compare.study import prepare
@@ -73,11 +68,11 @@ def _answer(question: Question, out: Path, jobs: int | None) -> None:
     require_room(out, question)
     study = prepare(question)
     writable(out)
-    terminal.say(terminal.before_training(study))
+    say(terminal.before_training(study))
     classes = study.problem.classes
     del study  # the kernel has its own, and a large table is not held twice
 
     from edubook.compare.execution import run_comparison
 
     run = run_comparison(question, out, jobs)
-    terminal.say(terminal.after_training(run, question, classes, out))
+    say(terminal.after_training(run, question, classes, out))

@@ -1,6 +1,8 @@
 """What the command line prints."""
 
 import json
+import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -16,6 +18,11 @@ if TYPE_CHECKING:
 
 _MOST_ROWS = 10
 _console = Console(markup=False, highlight=False, emoji=False)
+
+
+def say(lines: Iterable[str]) -> None:
+    """A control character in a column's name is not passed on for the terminal to obey."""
+    print(*(re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", line) for line in lines), sep="\n", flush=True)
 
 
 def _print_table(title: str, headings: list[str], rows: list[tuple]) -> None:

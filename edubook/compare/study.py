@@ -3,11 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from edubook.compare.event_log import log_notes
 from edubook.compare.new_rows import NewRows, read_new_rows
 from edubook.compare.problem import Problem, pose
 from edubook.compare.question import Question, with_flags
-from edubook.datasets.table import Table, parse_rows, read_table, require_columns, require_year
-from edubook.errors import EdubookError
+from edubook.datasets.table import (
+    Table,
+    parse_day_first,
+    parse_rows,
+    read_table,
+    require_columns,
+    require_year,
+)
 from edubook.evaluation.splits import derive_seed
 
 
@@ -16,11 +23,13 @@ class Study:
     source: Table
     problem: Problem
     new: NewRows | None
+    log_notes: list[str]
 
     @property
     def notes(self) -> list[str]:
         """Whatever was left out or assumed, beyond the checks' findings. None quotes a cell."""
-        notes = [*self.source.notes, *self.problem.notes, *_idle_columns(self.problem)]
+        notes = [*self.log_notes, *self.source.notes, *self.problem.notes]
+        notes += _idle_columns(self.problem)
         notes += [_target_note(self.problem), *(self.new.notes if self.new else [])]
         return list(map(with_flags, notes))
 
@@ -28,22 +37,21 @@ class Study:
 def prepare(question: Question) -> Study:
     """Read the files, check the table, and make sure that it can be split."""
     source = _read(question)
+    notes = log_notes(source, question)
     problem = pose(source.data, question)
     first_folds = replace(problem.folds, random_state=derive_seed(question.seed, 0))
     first_folds.split(problem.data, problem.target, problem.groups)
-    return Study(source, problem, read_new_rows(source, problem) if question.predict_path else None)
+    new = read_new_rows(source, problem) if question.predict_path else None
+    return Study(source, problem, new, notes)
 
 
 def _read(question: Question) -> Table:
-    orders = {"": None, "true": True, "false": False}
-    if question.day_first.casefold() not in orders:
-        raise EdubookError(f"`day_first` must be True or False, not {question.day_first!r}.")
     source = read_table(
         question.data_path,
         sheet=question.sheet or None,
         encoding=question.encoding or None,
         decimal=question.decimal or None,
-        day_first=orders[question.day_first.casefold()],
+        day_first=parse_day_first(question.day_first),
         missing=question.missing,
         text=question.text,
         skip_rows=parse_rows(question.skip_rows),

@@ -1,7 +1,6 @@
 """What `edubook compare` prints, before the wait and after it."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -33,8 +32,3 @@ def after_training(
     if PREDICTIONS in run["files"]:
         yield f"Wrote {out / PREDICTIONS}, which names students."
     yield f"Open {out / 'report.html'}"
-
-
-def say(lines: Iterable[str]) -> None:
-    """A control character in a column's name is not passed on for the terminal to obey."""
-    print(*(re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", line) for line in lines), sep="\n", flush=True)

@@ -7,10 +7,19 @@ A file becomes cells of text (`files`, `workbooks`), the cells become a header a
 from edubook.datasets.table.new_file import read_like
 from edubook.datasets.table.reading import (
     Table,
+    parse_day_first,
     parse_rows,
     read_table,
     require_columns,
     require_year,
 )
 
-__all__ = ["Table", "parse_rows", "read_like", "read_table", "require_columns", "require_year"]
+__all__ = [
+    "Table",
+    "parse_day_first",
+    "parse_rows",
+    "read_like",
+    "read_table",
+    "require_columns",
+    "require_year",
+]

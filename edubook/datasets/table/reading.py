@@ -84,6 +84,14 @@ def read_table(
     return Table(layout, read_columns(layout.cells, given, layout.delimiter), given)
 
 
+def parse_day_first(text: str) -> bool | None:
+    """From "True" or "False". An empty text leaves it open."""
+    orders = {"": None, "true": True, "false": False}
+    if text.casefold() not in orders:
+        raise EdubookError(f"`day_first` must be True or False, not {text!r}.")
+    return orders[text.casefold()]
+
+
 def parse_rows(text: str) -> list[int]:
     """The rows that "1,3-5" means."""
     rows: list[int] = []
