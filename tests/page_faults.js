@@ -7,7 +7,7 @@ async (smallest) => {
 
   for (const fold of all("details")) fold.open = true;
   for (const title of all(".toggle-hidden > .admonition-title")) (title.querySelector("a") ?? title).click();
-  await new Promise((done) => setTimeout(done, 150)); // for the tables in those folds to be fitted
+  for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame); // to fit their tables
 
   const prose = all("p:not(.admonition-title)").map((each) => each.cloneNode(true));
   for (const each of prose) each.querySelectorAll("a").forEach((link) => link.remove());

@@ -117,9 +117,9 @@ def _readings(entry: Headline) -> str:
         return ""
     facts = entry.readings.facts
     reaching, honest = facts["reaching"], facts["reaching without a leak"]
-    without = "all" if honest == reaching else honest or "none"
+    leaking = "all" if honest == 0 else reaching - honest or "none"
+    leaks = f", and {leaking} of those by an option that leaks" if reaching else ""
     return (
-        f"<p>Readings of the paper that reach the claim: <strong>{reaching} of {facts['count']}"
-        f"</strong>{f', {without} of them without a leak' if reaching else ''}. "
-        f"{chapter_link(entry, 'Try them', f'#{ANCHOR}')}.</p>"
+        f"<p>Readings that reach the claim: <strong>{reaching} of {facts['count']}</strong>"
+        f"{leaks}. {chapter_link(entry, 'Try them', f'#{ANCHOR}')}.</p>"
     )

@@ -15,9 +15,9 @@ from edubook.evaluation.metrics import better_sign, metric_label
 
 ANCHOR = "reach-the-claim"
 _HELP = (
-    "<p>Each mark is a reading that we ran: ● without a leak, ✚ with one. Choose options, and the "
-    "readings that took them stay lit. An option with a dashed border was not run together with "
-    "your other choices.</p>"
+    "<p>Each mark is a reading that we ran, and ✚ means that one of its options is a leak. Choose "
+    "options, and the readings that took them stay lit. A dashed border marks an option that we "
+    "did not run together with your other choices.</p>"
 )
 _NOT_RUN = "<p><strong>We did not run this combination.</strong> Set a choice back to “any”.</p>"
 
@@ -29,7 +29,7 @@ def reach_the_claim(readings: Readings) -> str:
     rows = [row for _, row in table.iterrows()]
     tally = (
         f"<p>Readings lit: {controls.count('.dot')} of {len(rows)}. Reaching the claim: "
-        f"{controls.count('.dot.reaching')}. Doing so without a leak: "
+        f"{controls.count('.dot.reaching')}. Of those, with no ✚: "
         f"{controls.count('.dot.reaching:not(.leaking)')}.</p>"
     )
     scores = "".join(_score(row, readings) for row in rows)
@@ -64,7 +64,7 @@ def _score(row: pd.Series, readings: Readings) -> str:
     return (
         f"<p{controls.when(_taken(row, readings))}>The best one lit scores "
         f"<strong>{figure(row['value'])}</strong>, and {outcome}. "
-        f"It has {'a' if row['leaking'] else 'no'} leak.</p>"
+        f"It takes {'a' if row['leaking'] else 'no'} leaking option.</p>"
     )
 
 
@@ -90,7 +90,8 @@ def _chart(rows: list[pd.Series], readings: Readings) -> str:
         place = f"left:{x(row['value'])};top:{14 + 18 * (number % 5)}%"
         when = controls.when(_taken(row, readings))
         parts.append(f'<span class="{kinds}" style="{place}"{when}></span>')
-    ticks = [tick for tick in MaxNLocator(5).tick_values(*ends) if ends[0] <= tick <= ends[1]]
+    ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*ends)
+    ticks = [tick for tick in ticks if ends[0] <= tick <= ends[1]]
     parts += [f'<span class="tick" style="left:{x(tick)}">{tick:g}</span>' for tick in ticks]
     better = "higher" if better_sign(readings.metric) > 0 else "lower"
     axis = (

@@ -18,7 +18,7 @@ _NOTHING = theme.styles_of(["Do nothing"])["Do nothing"]
 
 def plot_scoreboard(entries: Sequence[Headline]) -> Picture:
     """A panel a paper, since their tasks and metrics differ."""
-    drawing, grid = theme.canvas(0.7 + 1.12 * len(entries), len(entries), squeeze=False)
+    drawing, grid = theme.canvas(0.7 + 1.18 * len(entries), len(entries), squeeze=False)
     for axes, entry in zip(grid.flat, entries, strict=True):
         _draw_paper(axes, entry)
     drawing.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
@@ -39,9 +39,9 @@ def _draw_paper(axes: Axes, entry: Headline) -> None:
     draw_ranges(axes, ours, label="Ours, 95% range", **theme.OURS)
     _print_values(axes, 0, entry.ours.mean, (claimed, entry.claimed, theme.ORANGE))
     _print_values(axes, 1, entry.corrected.mean, (nothing, figure(nothing), _NOTHING["color"]))
-    label_rows(axes, ["Replicated", "Corrected"], "")
+    label_rows(axes, ["Our rerun", "Corrected"], "")
     axes.annotate(_title(entry), (0.01, 1), xycoords=("figure fraction", axes), va="bottom")
-    axes.set_ylim(1.35, -0.9)
+    axes.set_ylim(1.35, -1)
     axes.margins(x=0.2)
     axes.grid(False)
     if np.nanmax([*entry.ours, nothing]) <= 1:  # proportions share one scale
@@ -53,7 +53,7 @@ def _print_values(axes: Axes, row: int, ours: float, other: tuple[float, str, st
     """Above the two marks, leaning away from each other. `other` is a value, text and colour."""
     marks = sorted([(ours, figure(ours), theme.BLUE), other], reverse=True)
     for (value, text, colour), (side, gap) in zip(marks, [("left", 3), ("right", -3)], strict=True):
-        axes.annotate(text, (value, row), (gap, 4), textcoords="offset points", ha=side, c=colour)
+        axes.annotate(text, (value, row), (gap, 6), textcoords="offset points", ha=side, c=colour)
 
 
 def _title(entry: Headline) -> str:
