@@ -10,6 +10,7 @@ from gradebooks_to_compare import gradebook
 from edubook.compare.bad_outcome import bad_outcomes
 from edubook.compare.problem import pose
 from edubook.compare.question import Question, with_flags
+from edubook.compare.risk import calibrated
 from edubook.errors import EdubookError
 from edubook.results import write_csv
 
@@ -86,6 +87,22 @@ def test_numbers_are_classes_if_the_user_says_so_or_names_one():
 def test_copies_of_a_row_share_a_group():
     groups = pose(pd.concat([PUPILS, PUPILS[:5]]), Question("result")).groups
     assert groups.tolist() == [*range(200), *range(5)]
+
+
+@pytest.mark.parametrize("results", [["Fail"] * 12, ["Fail", "Fail", "Pass"] * 4])
+def test_pupils_who_did_nothing_are_alike_but_not_copies(results):
+    pupils = PUPILS.drop(columns=["student_id", "name"]).assign(hours=np.arange(200) / 7)
+    idle = pd.DataFrame({"set": "Red", "quiz": 0, "homework": 0, "hours": 0, "result": results})
+    assert pose(pd.concat([pupils, idle]), Question("result")).groups is None
+    groups = pose(pd.concat([pupils, idle, pupils[:30]]), Question("result")).groups
+    assert groups.tolist() == [*range(212), *range(30)]
+
+
+def test_calibration_never_reverses_the_list():
+    chances = np.linspace([0.9, 0.1], [0.1, 0.9], 40)
+    wrong = pd.DataFrame(chances, columns=["p_0", "p_1"]).assign(truth=[1] * 10 + [0] * 30)
+    risks = calibrated(chances, wrong)[:, 1]
+    assert (np.diff(risks) > 0).all() and np.allclose(risks, 0.25, atol=0.01)
 
 
 def test_a_group_stands_for_a_student_only_if_it_names_one():

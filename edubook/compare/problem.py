@@ -1,6 +1,8 @@
 """From a table and the user's question to rows that the models can be given."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -18,9 +20,9 @@ from edubook.evaluation.checks import (
     check_table,
     class_names,
     class_sizes,
+    copy_codes,
     group_codes,
     merged_groups,
-    row_codes,
     student_columns,
 )
 
@@ -96,7 +98,7 @@ def pose(table: pd.DataFrame, question: Question) -> Problem:
     rows, notes = _answered_rows(table, question)
     is_classes = has_classes(rows[question.target], question)
     findings = _checked(rows, question, is_classes)
-    students, classes = _students(rows, findings, question.group), None
+    students, classes = _students(rows, findings, question), None
     if is_classes:
         common = _in_common_class(rows, question, students)
         notes += _counted(f"Rows whose {question.target!r} too few others share, left out", ~common)
@@ -162,8 +164,9 @@ def _checked(rows: pd.DataFrame, question: Question, is_classes: bool) -> list[F
     )
 
 
-def _students(rows: pd.DataFrame, findings: list[Finding], group: str) -> np.ndarray:
-    coders = {Check.REPEATED: group_codes, Check.DUPLICATES: row_codes}
+def _students(rows: pd.DataFrame, findings: list[Finding], question: Question) -> np.ndarray:
+    copies, group = partial(copy_codes, target=question.target), question.group
+    coders: dict[Check, Callable] = {Check.REPEATED: group_codes, Check.DUPLICATES: copies}
     codes = [coders[f.check](rows[list(f.columns)]) for f in findings if f.check in coders]
     if group and student_columns(rows[[group]]):
         codes.append(group_codes(rows[group]))

@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from edubook.compare.target import Classes
 
-COVERAGE = 0.9
+COVERAGE, LEAST_SLOPE = 0.9, 0.01
 
 
 def probability_columns(predictions: pd.DataFrame) -> list[str]:
@@ -21,9 +21,18 @@ def calibrated(chances: np.ndarray, out_of_fold: pd.DataFrame) -> np.ndarray:
     """
     seen, each_class = out_of_fold[probability_columns(out_of_fold)].to_numpy(), []
     for code in range(seen.shape[1]):
-        platt = LogisticRegression(C=10).fit(_log_odds(seen, code), out_of_fold["truth"] == code)
+        platt = _rising_fit(_log_odds(seen, code), out_of_fold["truth"] == code)
         each_class.append(platt.predict_proba(_log_odds(chances, code))[:, 1])
     return np.column_stack(each_class) / np.sum(each_class, axis=0)[:, None]
+
+
+def _rising_fit(log_odds: np.ndarray, happened: pd.Series) -> LogisticRegression:
+    """A model that did worse than chance gets risks near the usual rate, never a reversed list."""
+    platt = LogisticRegression(C=10).fit(log_odds, happened)
+    if platt.coef_.item() < LEAST_SLOPE:
+        platt.coef_[:] = LEAST_SLOPE
+        platt.intercept_[:] = logit(happened.mean()) - LEAST_SLOPE * log_odds.mean()
+    return platt
 
 
 def _log_odds(chances: np.ndarray, code: int) -> np.ndarray:

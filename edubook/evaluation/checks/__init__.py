@@ -8,8 +8,8 @@ from edubook.evaluation.checks.columns import (
     holds_classes,
     is_number,
     merged_groups,
-    row_codes,
 )
+from edubook.evaluation.checks.duplicates import copy_codes
 from edubook.evaluation.checks.findings import FOLDS, Check, Finding, as_table
 from edubook.evaluation.checks.identifiers import student_columns
 from edubook.evaluation.checks.trees import strongest_columns
@@ -23,11 +23,11 @@ __all__ = [
     "check_table",
     "class_names",
     "class_sizes",
+    "copy_codes",
     "group_codes",
     "holds_classes",
     "is_number",
     "merged_groups",
-    "row_codes",
     "strongest_columns",
     "student_columns",
 ]

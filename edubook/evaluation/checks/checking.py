@@ -14,7 +14,7 @@ from edubook.evaluation.checks.columns import (
     merged_groups,
     row_codes,
 )
-from edubook.evaluation.checks.duplicates import find_duplicates
+from edubook.evaluation.checks.duplicates import copy_codes, find_duplicates
 from edubook.evaluation.checks.findings import FOLDS, Check, Finding
 from edubook.evaluation.checks.giveaways import find_giveaways
 from edubook.evaluation.checks.headings import names_student
@@ -56,8 +56,10 @@ def check_table(
     data = table.drop(columns=[*roles, *left_out, *drop], errors="ignore")
     answers = _answers(table[target], classes, students)
     has_student = group is not None or any(map(names_student, left_out))
-    copies = list(find_duplicates(table, left_out, has_student))
-    alike = merged_groups(students, *(row_codes(table[list(each.columns)]) for each in copies))
+    copies = list(find_duplicates(table, target, left_out, has_student))
+    alike = merged_groups(
+        students, *(copy_codes(table[list(each.columns)], target) for each in copies)
+    )
     rows = _independent_rows(answers.dropna(), alike)
     findings = [
         *find_giveaways(as_features(data.loc[rows]), answers[rows], keep),
