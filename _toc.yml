@@ -25,6 +25,7 @@ parts:
       - file: book/guide/rerunning
       - file: book/guide/data
       - file: book/guide/your-data
+      - file: book/guide/moodle
       - file: book/guide/tables
       - file: book/guide/benchmark
       - file: book/guide/audit
