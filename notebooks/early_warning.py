@@ -23,7 +23,7 @@
 # %% tags=["parameters"]
 scale = "paper"  # paper, quick or smoke
 seed = 0  # decides every split and every model's random draws
-repeats = 5  # how many seeds each forward test has, and how many random splits are drawn
+repeats = 5  # how many seeds each forward test has
 device = "cpu"  # where PyTorch trains the networks
 
 # %%
@@ -87,9 +87,9 @@ table(pd.DataFrame(sizes, columns=headings), "Enrolments at each cutoff", digits
 # The package's tests rewrite everything after a cutoff, and check that no column moves.
 # ```
 #
-# We judge a model by how it orders the students. The {term}`AUC` is the chance that a student at risk
-# is ranked above one who is not, so guessing scores 0.5. **Average precision** cares most about
-# the top of the list, and guessing scores the share at risk.
+# We judge a model by how it orders the students. The {term}`AUC` is the chance that a student at
+# risk is ranked above one who is not, so guessing scores 0.5. **Average precision** cares most
+# about the top of the list, and guessing scores the share at risk.
 #
 # ## Choosing without the test
 #
@@ -423,16 +423,17 @@ table(pd.DataFrame(delays).T.rename(columns=ends), "Marks 14 days late, with 95%
 # - **From 2013 to 2014:** train on 2013, and test on those students of 2014 who were not there in
 #   2013. No school could quite do this, as the autumn courses of 2013 had not ended when those of
 #   February 2014 began.
-# - **Random splits:** a fifth of the students are tested, and the rest train.
+# - **Random splits:** a fifth of the students are tested, and the rest train. We draw three.
 
 # %%
+alone = {"Our blend": blend}
 next_year, year_splits = {}, {}
 returning = students.isin(students[intakes < "2014B"])
 for week, task in tasks.items():
     rows = task.data.index
     split = OneSplit(train=intakes[rows] < "2014B", test=~(returning | aside)[rows])
     year_splits[week] = run.repeated(split, repeats, quick=1, smoke=1, same_rows=True)
-    next_year[week] = evaluate(f"week {week}, 2013 to 2014", fast, task.data, year_splits[week])
+    next_year[week] = evaluate(f"week {week}, 2013 to 2014", alone, task.data, year_splits[week])
 
 # %% [markdown]
 # For the random splits we draw a third of the students, and give those who were set aside back to
@@ -443,11 +444,11 @@ from sklearn.model_selection import GroupShuffleSplit
 
 from edubook.evaluation.untested import never_testing
 
-a_third = run.repeated(GroupShuffleSplit(1, test_size=1 / 3), repeats, quick=1, smoke=1)
+a_third = run.repeated(GroupShuffleSplit(1, test_size=1 / 3), 3, quick=1, smoke=1)
 at_random = {}
 for week, task in tasks.items():
     splits = never_testing(a_third.split(task.data, None, task.groups), aside[task.data.index])
-    at_random[week] = evaluate(f"week {week}, random splits", fast, task.data, splits)
+    at_random[week] = evaluate(f"week {week}, random splits", alone, task.data, splits)
 
 # %% [markdown]
 # We quote the audit's best model in each setting, and did not rerun it. Before building ours we
@@ -586,9 +587,9 @@ for outcome in ("Fail", "Withdrawn"):
 # %%
 attempts = university.enrolments.groupby(["id_student", "code_module"]).transform("size")
 leaky = people.assign(attempts=attempts)
-leak = evaluate("week 4, leak", {"LightGBM": fast["LightGBM"]}, leaky, at_random[4].splits)
-gain = leak.mean("LightGBM", "auc") - at_random[4].mean("LightGBM", "auc")
-print(f"The AUC changes by {gain:+.3f}.")
+for name, data in {"without attempts": people, "with attempts": leaky}.items():
+    tested = evaluate(name, {"LightGBM": fast["LightGBM"]}, data, at_random[4].splits)
+    print(f"AUC {name}: {tested.mean('LightGBM', 'auc'):.3f}")
 
 # %% [markdown]
 # The count includes next year's retake, and a student retakes a module only after failing or
