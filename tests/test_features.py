@@ -229,6 +229,12 @@ def test_a_bare_list_of_names_will_do_and_none_becomes_a_formula(folder):
     assert "Is 'Zoë B Lee' the roster's 'Zoe Lee'?" in said
 
 
+def test_downloads_that_were_pasted_together_are_one_log(folder, usual):
+    log = plain(clicks()).rename(columns={"when": """the "day's" time"""})
+    pasted = pd.concat([log[:9], pd.DataFrame([log.columns], columns=log.columns), log[9:]])
+    assert_same_features(run(folder, pasted, None, *OTHER_LOG, "--time", log.columns[0])[0], usual)
+
+
 def test_a_log_that_ends_early_is_pointed_out(folder):
     assert "the log ends before that week does" in run(folder, moodle(clicks(last=20)))[1]
 
@@ -258,6 +264,7 @@ STRANGER = "The user with id '9' viewed it."
         (changed(LOG.copy(), 9, Time="12/31/26, 09:00"), None, (), "not a date with the day first"),
         (LOG.assign(Time=""), None, (), "times are all empty"),
         (LOG.assign(Origin="cli"), None, (), "Few or none"),
+        (roster(), LOG, (), "roster.csv is a log"),
         (LOG[:0], None, (), "has no rows of data"),
         (LOG, None, ("--start", "2025-12-14"), "runs from 2026-12-09 .* Check --start"),
         (LOG, None, ("--start", "1/2/2026"), "--start takes a year, month and day"),
@@ -279,6 +286,9 @@ def test_an_input_is_never_overwritten_and_a_broken_file_is_named(tmp_path):
     (tmp_path / "log.parquet").write_text("not Parquet")
     with pytest.raises(EdubookError, match=r"Could not read .*log\.parquet"):
         run(tmp_path, tmp_path / "log.parquet")
+    LOG.replace("File: Notes", "File: Résumé").to_csv(tmp_path / "log.csv.gz", encoding="cp1252")
+    with pytest.raises(EdubookError, match="must also be UTF-8"):
+        run(tmp_path, tmp_path / "log.csv.gz")
 
 
 def test_oulad_as_moodle_exports_gives_the_early_warning_chapters_features(tmp_path):

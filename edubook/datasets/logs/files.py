@@ -17,6 +17,9 @@ from edubook.datasets.table.workbooks import is_workbook
 from edubook.errors import EdubookError
 
 SMALL_BYTES = 10**7  # a text file up to this size is read as a gradebook is, and a longer streamed
+READABLE = (
+    "It may be cut short. A text log over 10 MB must also be UTF-8, and start with its header."
+)
 SAMPLE_ROWS, BATCH_ROWS = 200, 250_000
 # Moodle's columns come in this order in every language, and their origins are never translated.
 MOODLE = {"time": 0, "student": 1, "affected": 2, "item": 3, "kind": 4, "text": 6, "origin": 7}
@@ -81,10 +84,11 @@ def read_log(path: Path, columns: LogColumns | None = None, *, encoding: str | N
                 raise EdubookError(f"{path.name} has no rows of data.")
             moodle = moodle_columns(sample)
             named = _named(sample, columns or LogColumns(), moodle)
-            rows = pa.concat_tables(_encoded(file.select(_wanted(moodle | named))))
+            body = _without_headers(file, named["time"])
+            rows = pa.concat_tables(_encoded(body.select(_wanted(moodle | named))))
     except (duckdb.Error, pa.ArrowException, OSError) as error:
-        reason = [line for line in str(error).splitlines() if not line.startswith("Original Line")]
-        raise EdubookError(f"Could not read {path} as a log: {' '.join(reason[:2])}") from error
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise EdubookError(f"Could not read {path} as a log ({cause}). {READABLE}") from error
     return Log(rows.to_pandas(), LogColumns(**named), bool(moodle), notes)
 
 
@@ -112,8 +116,10 @@ def _open(
         return database.read_parquet(literal).select("COLUMNS(*)::VARCHAR"), []
     is_long = path.stat().st_size > SMALL_BYTES and suffix in (".csv", ".tsv", ".txt", ".log")
     if suffix == ".gz" or (is_long and not is_workbook(path)):
-        style = {"header": True, "all_varchar": True, "quotechar": '"', "escapechar": '"'}
-        return database.read_csv(literal, encoding=encoding or "utf-8", **style), []
+        text = database.read_csv(
+            literal, header=True, all_varchar=True, quotechar='"', escapechar='"'
+        )
+        return text, []
     cells, is_grid, notes, _ = open_file(path, None, encoding, ())
     return database.from_df(_under_header(cells, path) if is_grid else cells.astype("str")), notes
 
@@ -140,8 +146,17 @@ def _named(sample: pd.DataFrame, given: LogColumns, moodle: dict[str, str]) -> d
     return named
 
 
+def _without_headers(file: duckdb.DuckDBPyRelation, time: str) -> duckdb.DuckDBPyRelation:
+    """Downloads that were pasted together each bring their header."""
+    return file.filter(f"{_quoted(time)} IS DISTINCT FROM {duckdb.ConstantExpression(time)}")
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
 def _wanted(named: dict[str, str]) -> str:
-    quoted = {role: '"' + name.replace('"', '""') + '"' for role, name in named.items() if name}
+    quoted = {role: _quoted(name) for role, name in named.items() if name}
     cells = dict.fromkeys([*MOODLE, "course"], "NULL::VARCHAR") | quoted
     wanted = {role: cells[role] for role in ("student", "item", "kind", "course", "origin")}
     wanted["day"] = DAY.format(**cells, clock=TIME_OF_DAY)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from edubook.datasets.logs.files import moodle_columns
 from edubook.datasets.table import require_columns
 from edubook.datasets.table.cells import column_as_text, tidy
 from edubook.datasets.table.columns import Given, read_columns
@@ -47,6 +48,8 @@ def read_roster(
     if not path.is_file():
         raise EdubookError(f"There is no file {path}.")
     layout = lay_out(path, sheet, encoding, skip_rows, [*HEADINGS, *taken, *student])
+    if moodle_columns(layout.cells):
+        raise EdubookError(f"{path.name} is a log, where the roster needs a row for each student.")
     require_columns(layout.cells, [*taken, *student])
     read = read_columns(layout.cells[list(taken)], Given(unused=taken), layout.delimiter)
     data = pd.DataFrame({name: each.data for name, each in read.items()}, layout.cells.index)
