@@ -5,8 +5,10 @@ import shlex
 import shutil
 from functools import partial
 
+import pandas as pd
 import pytest
 from commands import assert_one_message, edubook, succeeded
+from test_features import START, clicks, moodle, plain, roster
 
 from edubook.benchmark import contest
 from edubook.benchmark.catalogue import find_task
@@ -16,11 +18,19 @@ from edubook.folders import book_root
 
 ROOT = book_root()
 PAGES = [ROOT / "README.md", *ROOT.glob("book/**/*.md"), *ROOT.glob("notebooks/*.py")]
+MOODLE_PAGE = ROOT / "book" / "guide" / "moodle.md"  # its commands must run in order
+
+
+def commands_on(page):
+    return re.findall(r"^(?:# )?\$ edubook (.+)", page.read_text("utf-8"), re.M)
+
+
 COMMANDS = sorted(
     {
         command
         for page in PAGES
-        for command in re.findall(r"^(?:# )?\$ edubook (.+)", page.read_text("utf-8"), re.M)
+        if page != MOODLE_PAGE
+        for command in commands_on(page)
         # These run in test_publishing.py and test_site.py.
         if " toy" not in command and command != "build"
     }
@@ -98,3 +108,20 @@ def test_the_benchmark_page_runs(smoke, monkeypatch):
     runs = smoke("hybridstacknet").folder.parent
     monkeypatch.setattr(contest, "benchmark", partial(contest.benchmark, runs=runs, jobs=1))
     assert "mcc" in set(run_python_blocks("benchmark.md")["result"].scores["metric"])
+
+
+def test_the_moodle_page_goes_from_the_exports_to_predictions(tmp_path):
+    for year, start in {2025: "2025-09-29", 2026: "2026-09-28"}.items():
+        events = clicks(seed=year)
+        events["when"] += pd.Timestamp(start) - START
+        moodle(events).to_csv(tmp_path / f"log_{year}.csv", index=False)
+        roster().to_csv(tmp_path / f"grades_{year}.csv", index=False)
+    names = {"who": "user_id", "when": "timestamp", "what": "page", "type": "page_type"}
+    plain(events).rename(columns=names).to_parquet(tmp_path / "clicks.parquet")
+    roster().to_excel(tmp_path / "class.xlsx", index=False)
+    for words in map(shlex.split, commands_on(MOODLE_PAGE)):
+        cheap = ["--scale", "smoke", "--jobs", 1] if words[0] == "compare" else []
+        succeeded(edubook(*words, *cheap, cwd=tmp_path))
+    listed = pd.read_csv(tmp_path / "runs" / "your_data" / "predictions.csv")
+    assert listed["student"].tolist() == [f"Given{n} Family{n}" for n in range(40)]
+    assert listed["risk"].between(0, 1).all()
