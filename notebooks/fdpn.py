@@ -2,11 +2,11 @@
 # # FDPN: the score comes back, but we can't find the gain
 #
 # Jiao {cite}`fdpn` joins three models from recommender systems, and predicts who will pass an Open
-# University course with an accuracy of {glue:text}`claimed / FDPN accuracy`. We get
-# {glue:text}`as described / FDPN / accuracy` from the whole course's clicks, but the parts do about
-# as well alone: over the plain neural network we measure a gain of {glue:text}`gain` points where
-# the paper has two. We chose those clicks knowing the scores, and the paper's text names clicks
-# *before* the course three times: with only those, the accuracy is
+# University course with an accuracy of {glue:text}`claimed / FDPN accuracy`. From the whole
+# course's clicks we get {glue:text}`as described / FDPN / accuracy`, and a lead over logistic
+# regression, but the gain over a plain neural network is {glue:text}`gain` points where the paper
+# has two. We chose those clicks knowing the scores, and the paper's text names clicks *before* the
+# course three times: with only those, the accuracy is
 # {glue:text}`before the course / FDPN / accuracy`.
 #
 # {glue}`headline`
@@ -304,13 +304,17 @@ from edubook.display.figures.ranges import plot_ranges
 others = [name for name in models if name not in ("FDPN", "Do nothing")]
 leads = pd.DataFrame([primary.compare("FDPN", name, "accuracy") for name in others], others)
 gain, low, high = 100 * leads.loc["DNN", ["mean", "low", "high"]]
-quote(1, gain=gain, gain_low=low, gain_high=high)
-title = "FDPN is level with its own parts, and LightGBM is ahead of it"
+accuracy = primary.by_split("accuracy")
+best_gain = 100 * (accuracy["FDPN"] - accuracy["DNN"]).max()
+quote(1, gain=gain, gain_low=low, gain_high=high, best_gain=best_gain)
+title = "FDPN leads the two classic models, is level with its own parts, and trails LightGBM"
 plot_ranges(leads, title, "FDPN's mean lead in accuracy", zero=True, bars="interval")
 
 # %% [markdown]
-# FDPN leads the DNN by {glue:text}`gain` points, with an interval from {glue:text}`gain_low` to
-# {glue:text}`gain_high`. TODO
+# FDPN's lead over logistic regression and the SVM comes back, in accuracy and in AUC. Its lead over
+# the DNN is {glue:text}`gain` points, with a {term}`confidence interval` from {glue:text}`gain_low`
+# to {glue:text}`gain_high`. Could the paper's two points be one lucky split? Our best split gives
+# {glue:text}`best_gain`, so luck alone would hardly do it.
 #
 # What about the order of the seven? We count how often each takes each place.
 
@@ -318,14 +322,15 @@ plot_ranges(leads, title, "FDPN's mean lead in accuracy", zero=True, bars="inter
 from edubook.claims.derived.fdpn import in_printed_order
 from edubook.display.figures.fdpn import plot_places
 
-accuracy = primary.by_split("accuracy")
 same_order = in_printed_order(accuracy, table_6["accuracy"])
 run.record("as described", "structures", "same order", same_order)
 plot_places(accuracy, table_6["accuracy"], "The order of the structures changes with the split")
 
 # %% [markdown]
 # Table 6's order appears in {glue:text}`as described / structures / same order / count` of our
-# splits. TODO
+# splits. One thing agrees with it: the four structures with a PNN tend to take the upper places. So
+# the products do seem to add a little, but joining further parts to the PNN adds nothing that we
+# can measure.
 #
 # ### Width, activation and depth
 #
@@ -379,7 +384,11 @@ overtrained = run.evaluate("20 epochs", unguarded, data, target, three_splits)
 score_table(overtrained.summary, "Mean accuracy without early stopping, and its 95% range")
 
 # %% [markdown]
-# TODO
+# Now the paper's pattern begins to show. Three layers fall to
+# {glue:text}`20 epochs / FDPN with 3 layers / accuracy` against
+# {glue:text}`20 epochs / FDPN / accuracy` for one, and tanh is a little behind too. A few splits
+# are too few for a verdict, but its finding on depth may well be true of its own training. The DNN
+# still stays close to FDPN.
 #
 # ### Reducing the columns first
 #
@@ -440,7 +449,15 @@ title = "Every reduction costs accuracy"
 plot_ranges(changes.sort_index(), title, "Mean change in accuracy", zero=True, bars="interval")
 
 # %% [markdown]
-# TODO
+# The paper's finding that LDA doesn't help comes back, in either meaning and with more passes. But
+# it says that PCA and LPP *improve* FDPN, and for us they give
+# {glue:text}`reductions / PCA / accuracy` and {glue:text}`reductions / LPP / accuracy`.
+#
+# Standardising does much of that harm. Without it they give
+# {glue:text}`other reductions / PCA, not standardised / accuracy` and
+# {glue:text}`other reductions / LPP, not standardised / accuracy`, still short of plain FDPN, and
+# LPP moves from last to first. So the order of the three rests on our guesses, as does the number
+# of columns kept. Set `components` to try another.
 #
 # ### Did we guess wrong?
 #
@@ -473,7 +490,7 @@ def reading(clicks, bins, learning_rate, stopping):
 readings = run.read_every_way(reading, most=18)
 
 # %% [markdown]
-# The *specification curve* sorts the readings by score, and marks below each the options it took.
+# The {term}`specification curve` sorts the readings by score, and marks the options that each took.
 
 # %%
 from edubook.display.figures.readings import plot_readings_curve
@@ -482,7 +499,11 @@ plot_readings_curve(readings, "No reading reaches the claim without clicks from 
 
 # %% [markdown]
 # Of our {glue:text}`readings / count` readings, {glue:text}`readings / reaching` come within the
-# margin of the claim. TODO
+# {term}`margin` of the claim, and the best scores {glue:text}`readings / best`. The figure marks
+# clicks made during the course as a {term}`leak`, since they come too late for a warning. Of the
+# {glue:text}`readings / without a leak` readings that have none,
+# {glue:text}`readings / reaching without a leak` reach the claim. The table gives each option's
+# effect.
 
 # %%
 from edubook.display.tables import choice_table
@@ -490,7 +511,10 @@ from edubook.display.tables import choice_table
 choice_table(readings)
 
 # %% [markdown]
-# TODO
+# The window of clicks outweighs everything else, and the bins hardly matter. The high learning rate
+# and the fixed epochs do their harm together, when nothing stops the network from overfitting. Both
+# windows side by side also come near the claim, so the paper's words and its score can both be
+# right: it may have used clicks from before the course *and* from during it.
 #
 # ## Do they mean what they seem to?
 #
@@ -518,7 +542,7 @@ quote(quiet_fails=f"{share_quiet[0]:.0%}", quiet_passes=f"{share_quiet[1]:.1%}")
 # %% [markdown]
 # That is {glue:text}`quiet_fails` of those who fail, against {glue:text}`quiet_passes` of those who
 # pass. The model is in good part noticing who has already gone. For a model that should warn in
-# time this is *data leakage*: it reads what nobody could know yet.
+# time this is {term}`data leakage`: it reads what nobody could know yet.
 #
 # Now the {term}`ladder`, one correction a rung, each on five splits. Our bins are already learned
 # inside each split. Some students enrol more than once, so we first keep each on one side.
@@ -565,7 +589,7 @@ columns = fdpn.columns_of(before).drop(columns="code_presentation")
 next_year = rung("next year", columns, rows, forward)
 
 # %% [markdown]
-# Here is the whole ladder.
+# Here is the whole ladder. Its last two rungs have other students, so the baseline moves too.
 
 # %%
 from edubook.display.figures.ranges import plot_ladder
@@ -596,7 +620,16 @@ score_table(ladder, caption, rows="experiment")
 
 # %% [markdown]
 # With the whole course FDPN finds {glue:text}`by student / FDPN / specificity / percent` of those
-# who fail, and before it {glue:text}`day 0 / FDPN / specificity / percent`. TODO
+# who fail, and before it {glue:text}`day 0 / FDPN / specificity / percent`.
+#
+# The last two rungs have the lowest accuracy, and yet they are good news. Many of those enrolled on
+# the first day will not pass, so on next year's students doing nothing scores
+# {glue:text}`next year / Do nothing / accuracy`, against FDPN's
+# {glue:text}`next year / FDPN / accuracy` and LightGBM's
+# {glue:text}`next year / LightGBM / accuracy`. Something useful is known before the course begins,
+# and it lasts: the AUC is {glue:text}`everyone enrolled / FDPN / auc` among classmates and
+# {glue:text}`next year / FDPN / auc` a year on. That holds for modules with a past. A new one would
+# be harder, and we did not test it.
 #
 # ## Do the paper's numbers agree with each other?
 #
@@ -728,7 +761,11 @@ changed = run.evaluate(
 score_table(changed.summary, "Mean scores with and without interactions, and their 95% ranges")
 
 # %% [markdown]
-# TODO
+# It scores {glue:text}`architecture / No interactions / accuracy` where FDPN scores
+# {glue:text}`architecture / FDPN / accuracy`, and it ranks the students only a little worse. This
+# is logistic regression on the bins. So most of FDPN's lead over our earlier logistic regression
+# seems to come from the bins, which let each column's effect bend, and little from the
+# interactions.
 #
 # ```{solution-end}
 # ```
