@@ -130,7 +130,7 @@ show_source(network.Embedding, network.inner_products)
 
 # %% [markdown]
 # The **factorization machine** (FM) adds one weight for each level to all those products. Its code
-# never forms them one by one, and [an exercise](#fdpn-pairs) shows why that works.
+# never forms them one by one, and {ref}`an exercise <fdpn-pairs>` shows why that works.
 #
 # $$
 # y_\text{FM} = \sum_i w_i + \sum_{i<j} p_{ij}
@@ -315,6 +315,9 @@ plot_ranges(leads, title, "FDPN's mean lead in accuracy", zero=True, bars="inter
 # the DNN is {glue:text}`gain` points, with a {term}`confidence interval` from {glue:text}`gain_low`
 # to {glue:text}`gain_high`. Could the paper's two points be one lucky split? Our best split gives
 # {glue:text}`best_gain`, so luck alone would hardly do it.
+#
+# The gap closes from both sides: our FM and DNN score above the paper's, and our FDPN below. So a
+# better-tuned FDPN may exist, though an untuned LightGBM is already about as accurate as the claim.
 #
 # What about the order of the seven? We count how often each takes each place.
 
