@@ -1,15 +1,26 @@
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # # FDPN: the score comes back, but we can't find the gain
 #
-# Jiao {cite}`fdpn` joins three models from recommender systems, and predicts who will pass an Open
-# University course with an accuracy of {glue:text}`claimed / FDPN accuracy`. From the whole
-# course's clicks we get {glue:text}`as described / FDPN / accuracy`, and a lead over logistic
-# regression, but the gain over a plain neural network is {glue:text}`gain` points where the paper
-# has two. We chose those clicks knowing the scores, and the paper's text names clicks *before* the
-# course three times: with only those, the accuracy is
+# Jiao {cite}`fdpn` joins three models from recommender systems (FM, DNN and PNN in the figure), and
+# predicts who will pass an Open University course with an accuracy of
+# {glue:text}`claimed / FDPN accuracy`. From students' clicks on the course's website, counted over
+# the whole course, we get {glue:text}`as described / FDPN / accuracy` and a lead over logistic
+# regression. But the gain over a plain neural network is {glue:text}`gain` percentage points, where
+# the paper has two.
+#
+# Counting the whole course is our choice, made when we knew the scores, and the paper's text names
+# clicks *before* the course three times. With only those clicks, the accuracy is
 # {glue:text}`before the course / FDPN / accuracy`.
 #
 # {glue}`headline`
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# # FDPN: do three models together predict better than one?
+#
+# Jiao {cite}`fdpn` joins three models from recommender systems, and predicts who will pass an Open
+# University course with an accuracy of {glue:text}`claimed / FDPN accuracy`, two percentage points
+# more than a plain neural network. You will build the model, see whether the score and the gain
+# come back, and work out how early in a course it could warn anyone.
 
 # %% tags=["parameters"]
 scale = "paper"  # paper, quick or smoke
@@ -36,8 +47,9 @@ run.banner()
 #
 # Three hundred clicks on quizzes may be a lot in one module and very few in another. What a column
 # says can depend on a second column, and building such *feature interactions* by hand takes an
-# expert. The paper borrows three ways of learning them from recommender systems, and runs them side
-# by side. It calls the result a *factorization deep product neural network*, or FDPN.
+# expert. Recommender systems, which guess what a customer will buy or click on, learn their
+# interactions from the data. The paper borrows three ways of doing so, and runs them side by side.
+# It calls the result a *factorization deep product neural network*, or FDPN.
 
 # %% tags=["remove-input"]
 from edubook.display.figures.diagram import plot_diagram
@@ -52,16 +64,23 @@ plot_diagram([*first, [fm, dnn, pnn], *last], "Three readers of one embedding la
 # %% [markdown]
 # ## The data
 #
-# The paper predicts pass or fail. It says that part of its data comes from the [Open University's
-# dataset](../book/datasets.md), OULAD, and our text names no other source. It presents the seven
-# modules as sport courses. They are distance-learning modules in social science and STEM, so this
-# chapter says nothing about physical education.
+# The paper predicts pass or fail. It says that part of its data comes from the
+# [Open University's dataset](../book/datasets.md), OULAD, and the text that we had names no other
+# source. The paper presents the seven modules as sport courses. In OULAD they are distance-learning
+# modules in social science and in science and technology, so this chapter says nothing about
+# physical education.
 #
-# The paper starts from 54 variables and keeps 33, and the list is not in the text that we had. Ours
-# are nine about the learner (gender, region, education, deprivation band, age band, disability,
-# earlier attempts, credits and day of registration), three about the course (module, presentation
-# and length), the clicks on each of 20 kinds of activity, and all clicks before the course began.
-# Our text describes no split either, so the *task* holds out a random fifth of the rows.
+# The paper starts from 54 variables and keeps 33, but their list is not in the text that we had. So
+# we chose 33 columns of the kinds that it names:
+#
+# - nine about the learner: gender, region, education, deprivation band, age band, disability,
+#   earlier attempts, credits and day of registration;
+# - three about the course: its module, its {term}`presentation` and its length;
+# - the clicks on each of 20 kinds of activity on the course's website, such as forums and quizzes;
+# - the total of clicks before the course began.
+#
+# That text describes no split either, so we test on a random fifth of the rows. A *task* holds
+# these choices: the rows, the columns, the label and the split.
 
 # %%
 from edubook.display.page import quote, show_source
@@ -81,9 +100,11 @@ quote(pass_share=f"{target.mean():.1%}")
 
 # %% [markdown]
 # That is {glue:text}`cohort / OULAD / rows` {term}`enrolments <enrolment>`, of which
-# {glue:text}`pass_share` passed. The paper prints
-# {glue:text}`claimed / Rows after preprocessing`, which differs from the real count by two swapped
-# digits. How much do clicks alone say? That depends on the day up to which we count them.
+# {glue:text}`pass_share` passed. The paper prints {glue:text}`claimed / Rows after preprocessing`,
+# which differs from the real count by two swapped digits.
+#
+# How much do clicks alone say? That depends on the *window*, the stretch of days over which we
+# count them. Here are four windows, from the whole course down to the days before it began.
 
 # %%
 from edubook.datasets import oulad
@@ -108,40 +129,49 @@ tenths = np.ceil(10 * clicks[stayed].groupby(tables.enrolments["course"]).rank(p
 pass_rates = pd.DataFrame({name: target.groupby(tenths[name]).mean() for name in windows})
 plot_pass_rates(pass_rates, "The longer we wait, the more clicks say")
 
+# %% [markdown] tags=["finding"]
+# Over the whole course, almost nobody in the quietest tenth passes. Clicks from before the course
+# separate the students far less.
+
 # %% [markdown]
-# So it matters *which* clicks the paper used, and our text doesn't settle that. It sets no window
-# for the clicks as a whole, but three of the four kinds that it names are from before the course.
-# We made the whole course our {term}`primary reading` when we already knew roughly what both would
-# score. A match under that reading is therefore weaker evidence than a blind one, and we report the
-# other beside it.
+# It matters, then, *which* clicks the paper used, and the text that we had doesn't settle that. It
+# sets no window for the clicks as a whole, but three of the four kinds that it names are from
+# before the course. We made the whole course our {term}`primary reading` when we already knew
+# roughly what both would score. A match under that reading is therefore weaker evidence than a
+# blind one, and we report the other beside it.
 #
 # ## The model
 #
-# Each column is cut into at most 15 bins, learned from the training rows. Recommender systems call
+# These models read categories, not numbers. So each column is cut into at most 15 bins, whose edges
+# are learned from the training rows, with one more bin for missing values. Recommender systems call
 # a column a *field*, and we call its bins *levels*. The {term}`embedding` layer is a look-up table:
 # each level of field $i$, such as "module BBB" or "very few forum clicks", has a learned vector
 # $\mathbf e_i$. The inner product $p_{ij} = \langle \mathbf e_i, \mathbf e_j \rangle$ then scores a
 # *pair* of levels, even a pair that is rare in training.
 
-# %%
-from edubook.models.fdpn import network
+# %% tags=["model"]
+from edubook.models.fdpn.network import Embedding, inner_products
 
-show_source(network.Embedding, network.inner_products)
+show_source(Embedding, inner_products)
 
 # %% [markdown]
-# The **factorization machine** (FM) adds one weight for each level to all those products. Its code
-# never forms them one by one, and {ref}`an exercise <fdpn-pairs>` shows why that works.
+# The **factorization machine** (FM) adds up all those products, and one learned weight $w_i$ for
+# the level of each field. Its code never forms the products one by one, and
+# {ref}`an exercise <fdpn-pairs>` shows why that works.
 #
 # $$
 # y_\text{FM} = \sum_i w_i + \sum_{i<j} p_{ij}
 # $$
 
-# %%
-show_source(network.FM)
+# %% tags=["model"]
+from edubook.models.fdpn.network import FM
+
+show_source(FM)
 
 # %% [markdown]
 # The **deep neural network** (DNN) passes the vectors through a hidden layer. The **product neural
-# network** (PNN) does the same, but is handed the products too.
+# network** (PNN) does the same, but is handed the products too. Square brackets mean that their
+# contents are laid end to end, as one long vector.
 #
 # $$
 # \mathbf h_\text{DNN} = \operatorname{ReLU}(W [\mathbf e] + \mathbf b)
@@ -151,22 +181,29 @@ show_source(network.FM)
 # \mathbf h_\text{PNN} = \operatorname{ReLU}(W' [\mathbf e, \mathbf p] + \mathbf b')
 # $$
 
-# %%
-show_source(network.hidden_layers, network.DNN, network.PNN)
+# %% tags=["model"]
+from edubook.models.fdpn.network import DNN, PNN, hidden_layers
+
+show_source(hidden_layers, DNN, PNN)
 
 # %% [markdown]
-# One sigmoid reads all three, and training minimises cross-entropy plus an L2 penalty.
+# A last layer weighs the outputs of all three parts, and the sigmoid $\sigma$ turns that sum (the
+# *logit*) into the chance of a pass. Training minimises cross-entropy plus an L2 penalty, which
+# keeps the weights small.
 #
 # $$
 # \hat y = \sigma(\mathbf v^\top [y_\text{FM}, \mathbf h_\text{DNN}, \mathbf h_\text{PNN}] + c)
 # $$
 
-# %%
-show_source(network.FDPNNetwork)
+# %% tags=["model"]
+from edubook.models.fdpn.network import FDPNNetwork
+
+show_source(FDPNNetwork)
 
 # %% [markdown]
 # The estimator `FDPN` makes the bins, builds this network and trains it with
 # {term}`early stopping`. The paper's final choice is one hidden layer of 256 units, with ReLU.
+# (`run.sized` only shrinks a setting for the book's own quick tests, at smoke scale.)
 
 # %%
 from edubook.models.fdpn import FDPN
@@ -181,9 +218,10 @@ base.build_network(data, outputs=1)
 
 # %% [markdown]
 # The DNN reads 33 vectors of 8 numbers, and the PNN reads the 528 pairs' products as well. Any part
-# can be switched off, which gives the seven *structures* of the paper's Table 6. One has a name of
-# its own: **DeepFM**, a well-known recommender, is an FM and a DNN over one embedding layer. So
-# FDPN is DeepFM plus a PNN.
+# can be switched off, which gives seven *structures*. The paper's Table 6, which we took from the
+# publisher's page, scores them all. One has a name of its own: **DeepFM**, a well-known
+# recommender, is an FM and a DNN over one embedding layer. So FDPN is DeepFM plus a PNN. Each
+# structure gets a first step that turns categories into whole numbers.
 
 # %%
 from sklearn.base import clone
@@ -200,8 +238,9 @@ def fdpn_with(**changes):
 structures = {name: fdpn_with(parts=parts) for name, parts in STRUCTURES.items()}
 
 # %% [markdown]
-# The paper's other rivals need numbers on a common scale. Raw counts would handicap them, so they
-# get one-hot categories and `arcsinh` of the numbers, a logarithm that is safe at zero and below.
+# The paper also compares FDPN with two classic models, which need numbers on a common scale. Raw
+# counts of clicks would handicap them, so we take `arcsinh` of each number, a logarithm that is
+# safe at zero and below. Categories are *one-hot* encoded: each becomes a column of zeros and ones.
 
 # %%
 from sklearn.compose import make_column_selector, make_column_transformer
@@ -214,7 +253,7 @@ is_category = make_column_selector(dtype_include="category")
 one_hot = make_column_transformer((categories, is_category), remainder=numbers)
 
 # %% [markdown]
-# They are logistic regression and a support vector machine (SVM).
+# The two classic models are logistic regression and a support vector machine (SVM).
 
 # %%
 from sklearn.linear_model import LogisticRegression
@@ -231,8 +270,13 @@ rivals = {
 # ## Do the numbers come back?
 #
 # We draw the split {glue:text}`as described / FDPN / accuracy / repeats` times, with new starting
-# weights each time, and give the range in which one more such run would fall. A {term}`baseline`
-# that always answers "pass", and LightGBM with its default settings, run beside the paper's models.
+# weights each time, and give the range in which one more such run would fall. Two yardsticks run
+# beside the paper's models: a {term}`baseline` that always answers "pass", and {term}`LightGBM`, a
+# standard model of boosted trees, with its default settings.
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# Before you run this, guess how far apart the best and the worst of the seven structures will be.
+# And how far behind will logistic regression come?
 
 # %%
 from edubook.display.tables import score_table
@@ -245,7 +289,8 @@ caption = "Mean scores with the whole course's clicks, and below each the range 
 score_table(primary.summary.query("metric in ['accuracy', 'precision', 'recall', 'f1']"), caption)
 
 # %% [markdown]
-# Now we set Table 6 against them. The book's [rule](../book/verdicts.md) gives each verdict.
+# Now we set FDPN's row of Table 6 against our scores. The book's [rule](../book/verdicts.md) gives
+# each verdict.
 
 # %%
 from edubook.display.tables import verdict_table
@@ -255,18 +300,47 @@ four_scores = so_far.query("source == 'Table 6' and not claim.str.endswith('AUC'
 quote(table_6_reproduced=(four_scores["verdict"] == "reproduced").sum())
 verdict_table(so_far, "FDPN's row of Table 6", matching=r"^FDPN \w+ \| Table 6")
 
-# %% [markdown]
-# Table 6 comes back well: of its 28 accuracies, precisions, recalls and F1 scores,
-# {glue:text}`table_6_reproduced` are reproduced. But look at how alike our rows are. The FM alone
-# scores {glue:text}`as described / FM / accuracy`, and plain logistic regression
-# {glue:text}`as described / Logistic regression / accuracy`. One column stands out, as our AUC is
-# far *higher* than the paper's.
+# %% [markdown] tags=["finding"]
+# Table 6 comes back well: of the 28 accuracies, precisions, recalls and F1 scores in its seven
+# rows, {glue:text}`table_6_reproduced` are reproduced. But look at how alike our models are. The FM
+# alone has an accuracy of {glue:text}`as described / FM / accuracy`, and plain logistic regression
+# of {glue:text}`as described / Logistic regression / accuracy`. One score does not come back: our
+# AUC is far *higher* than the paper's.
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# Change the network in the cells above: let `inner_products` return the products' squares, say, or
+# give `hidden_layers` an `nn.Dropout`. Run those cells again, and then this one, which trains your
+# version beside the paper's. Is the difference larger than the ranges?
 #
+# ```python
+# def my_network(fields, outputs):
+#     levels, size, units = base.levels, base.embedding_size, base.width
+#     pairs = fields * (fields - 1) // 2
+#     embedding = Embedding(fields, levels, size)
+#     parts = {
+#         "fm": FM(fields, levels, outputs),
+#         "dnn": DNN(hidden_layers(fields * size, units, 1, nn.ReLU)),
+#         "pnn": PNN(hidden_layers(fields * size + pairs, units, 1, nn.ReLU)),
+#     }
+#     prediction = nn.Linear(outputs + 2 * units, outputs)
+#     nn.init.eye_(prediction.weight[:, :outputs])  # the FM's output starts at full weight
+#     return FDPNNetwork(embedding, nn.ModuleDict(parts), prediction)
+#
+#
+# pair = {"Mine": fdpn_with(network=my_network), "FDPN": fdpn_with()}
+# mine = run.evaluate("my network", pair, data, target, splits)
+# score_table(mine.summary, "Mean accuracy of your network and the paper's, with their ranges")
+# ```
+
+# %% [markdown]
 # ### Two kinds of AUC
 #
-# The area under the ROC curve (AUC) measures how well a model *ranks*, so it needs probabilities.
-# Hand the same function hard labels, 0 or 1, and it raises no error. It just sees one threshold
-# instead of all of them.
+# The {term}`ROC curve` shows what a model finds, and what it gets wrong, at every threshold on its
+# probabilities. The area under it, the {term}`AUC`, measures how well the model *ranks* the
+# students. Hand scikit-learn's `roc_auc_score` *hard labels*, the final answers 0 or 1, and it
+# raises no error. It just sees one threshold instead of all of them. That point is fixed by the
+# {term}`recall`, the share of passes that are found, and the {term}`specificity`, the share of
+# fails that are found.
 
 # %%
 from edubook.display.figures.fdpn import plot_two_areas
@@ -276,9 +350,12 @@ curve = roc_curves(primary.predictions)["FDPN"]
 specificity, recall = primary.mean("FDPN", "specificity"), primary.mean("FDPN", "recall")
 plot_two_areas(curve, specificity, recall, "Hard labels cut the corners off FDPN's ROC curve")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # From probabilities FDPN's AUC is {glue:text}`as described / FDPN / auc`, and from hard labels
-# {glue:text}`as described / FDPN / auc_labels`. Which kind does the paper print?
+# {glue:text}`as described / FDPN / auc_labels`.
+
+# %% [markdown]
+# Which kind does the paper print? We set its seven AUCs beside both kinds of ours.
 
 # %%
 from edubook.claims.derived.fdpn import printed_table
@@ -288,15 +365,17 @@ table_6 = printed_table(run.ledger, list(STRUCTURES))
 kinds = {"Probabilities": (primary, "auc"), "Hard labels": (primary, "auc_labels")}
 plot_two_readings(table_6["auc"], kinds, "The paper's AUCs lie with those of hard labels")
 
+# %% [markdown] tags=["finding"]
+# All seven lie with the AUCs of hard labels, and the arithmetic near the end of this chapter shows
+# the same from Table 6 alone. If that is what they are, the paper undersells its own model.
+
 # %% [markdown]
-# All seven lie with the second kind, and the arithmetic below shows the same from Table 6 alone. If
-# that is what they are, the paper undersells its own model.
-#
 # ### Is the gain larger than the luck?
 #
-# The paper's main claim is that FDPN gains two points over the DNN, and Table 6 rises with every
-# part that is added. Our models share their splits, so we can subtract their accuracies split by
-# split. If the interval of the mean difference crosses zero, the difference could be luck.
+# The paper's main claim is that FDPN gains two percentage points over the DNN, and in Table 6 every
+# part that is added raises the accuracy. Our models share their splits, so we can subtract their
+# accuracies split by split. If the interval of the mean difference crosses zero, the difference
+# could be luck.
 
 # %%
 from edubook.display.figures.ranges import plot_ranges
@@ -310,16 +389,20 @@ quote(1, gain=gain, gain_low=low, gain_high=high, best_gain=best_gain)
 title = "FDPN leads the two classic models, is level with its own parts, and trails LightGBM"
 plot_ranges(leads, title, "FDPN's mean lead in accuracy", zero=True, bars="interval")
 
+# %% [markdown] tags=["finding"]
+# FDPN's lead over logistic regression and the SVM comes back, in accuracy and in AUC, though not in
+# recall. Its lead over the DNN is {glue:text}`gain` points, with a {term}`confidence interval` from
+# {glue:text}`gain_low` to {glue:text}`gain_high`. Could the paper's two points be one lucky split?
+# The largest lead on any of our splits is {glue:text}`best_gain` points, so luck alone would hardly
+# do it.
+#
+# The gain shrinks for two reasons: our FM and DNN score above the paper's, and our FDPN scores
+# below the paper's. So a better-tuned FDPN may exist, though an untuned LightGBM, at
+# {glue:text}`as described / LightGBM / accuracy`, is already about as accurate as the claim.
+
 # %% [markdown]
-# FDPN's lead over logistic regression and the SVM comes back, in accuracy and in AUC. Its lead over
-# the DNN is {glue:text}`gain` points, with a {term}`confidence interval` from {glue:text}`gain_low`
-# to {glue:text}`gain_high`. Could the paper's two points be one lucky split? Our best split gives
-# {glue:text}`best_gain`, so luck alone would hardly do it.
-#
-# The gap closes from both sides: our FM and DNN score above the paper's, and our FDPN below. So a
-# better-tuned FDPN may exist, though an untuned LightGBM is already about as accurate as the claim.
-#
-# What about the order of the seven? We count how often each takes each place.
+# Table 6 also puts the seven structures in an order. We rank them on each of our splits, and count
+# how often each takes each place.
 
 # %%
 from edubook.claims.derived.fdpn import in_printed_order
@@ -329,12 +412,13 @@ same_order = in_printed_order(accuracy, table_6["accuracy"])
 run.record("as described", "structures", "same order", same_order)
 plot_places(accuracy, table_6["accuracy"], "The order of the structures changes with the split")
 
+# %% [markdown] tags=["finding"]
+# Table 6's exact order appears in {glue:text}`as described / structures / same order / count` of
+# our splits. One thing agrees with it: the four structures with a PNN tend to take the upper
+# places. So the products do seem to add a little, but joining further parts to the PNN adds nothing
+# that we can measure.
+
 # %% [markdown]
-# Table 6's order appears in {glue:text}`as described / structures / same order / count` of our
-# splits. One thing agrees with it: the four structures with a PNN tend to take the upper places. So
-# the products do seem to add a little, but joining further parts to the PNN adds nothing that we
-# can measure.
-#
 # ### Width, activation and depth
 #
 # The paper reports that 256 units are the best of six widths, that ReLU is two points better than
@@ -351,7 +435,8 @@ variants["3 layers"] = fdpn_with(layers=3)
 settings = run.evaluate("settings", variants, data, target, splits, metrics=task.metrics)
 
 # %% [markdown]
-# Again we subtract split by split, and the {term}`corrected resampled t-test` gives the intervals.
+# Again we subtract split by split. The {term}`corrected resampled t-test` gives the intervals,
+# widened because our splits share most of their rows.
 
 # %%
 from edubook.evaluation.statistics import corrected_t_test
@@ -368,11 +453,15 @@ plot_ranges(
     changes_from_fdpn(settings), title, "Mean change in accuracy", zero=True, bars="interval"
 )
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # With tanh the accuracy is {glue:text}`settings / tanh / accuracy`, and with three layers
-# {glue:text}`settings / 3 layers / accuracy`. But our networks stop early, which guards the larger
-# ones against the overfitting that the paper describes. So we switch that off, and train four of
-# them for 20 {term}`epochs <epoch>` on the first three splits.
+# {glue:text}`settings / 3 layers / accuracy`, against {glue:text}`as described / FDPN / accuracy`
+# for the paper's choice.
+
+# %% [markdown]
+# Our networks stop early, which guards the larger ones against the overfitting that the paper
+# describes. So we switch that off, and train four of them for 20 {term}`epochs <epoch>` on the
+# first three splits.
 
 # %%
 no_stopping = {"patience": None, "validation_share": 0, "epochs": run.sized(20, smoke=1)}
@@ -386,20 +475,23 @@ three_splits = run.repeated(task.splits.splitter, 3, quick=1, smoke=1)
 overtrained = run.evaluate("20 epochs", unguarded, data, target, three_splits)
 score_table(overtrained.summary, "Mean accuracy without early stopping, and its 95% range")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Now the paper's pattern begins to show. Three layers fall to
 # {glue:text}`20 epochs / FDPN with 3 layers / accuracy` against
-# {glue:text}`20 epochs / FDPN / accuracy` for one, and tanh is a little behind too. A few splits
-# are too few for a verdict, but its finding on depth may well be true of its own training. The DNN
-# still stays close to FDPN.
-#
+# {glue:text}`20 epochs / FDPN / accuracy` for one, and tanh is a little behind too. These splits
+# are too few for a verdict, but the paper's finding on depth may well be true of the way that it
+# trained. The DNN still stays close to FDPN.
+
+# %% [markdown]
 # ### Reducing the columns first
 #
-# Last, the paper tries *dimensionality reduction* before FDPN. **Principal component analysis**
-# (PCA) keeps the directions in which the rows vary most. **Locality preserving projections** (LPP)
-# keep those in which neighbouring rows stay closest. The third method is "LDA", which the paper
-# spells out as **latent Dirichlet allocation**, a topic model that needs numbers of at least zero.
-# In this company those letters usually mean **linear discriminant analysis**, so we run both.
+# Last, the paper tries *dimensionality reduction* before FDPN: many columns are replaced by a few
+# mixtures of them. **Principal component analysis** (PCA) keeps the directions in which the rows
+# vary most. **Locality preserving projections** (LPP) keep those in which neighbouring rows stay
+# closest. The third method is "LDA", which the paper spells out as **latent Dirichlet allocation**,
+# a model of the topics in documents that needs numbers of at least zero. Beside PCA and LPP, those
+# letters usually mean **linear discriminant analysis**, which keeps the direction that best
+# separates the classes. We run both.
 
 # %%
 from sklearn.decomposition import PCA, LatentDirichletAllocation
@@ -412,7 +504,8 @@ discriminant, absolute = LinearDiscriminantAnalysis(), FunctionTransformer(np.ab
 topics = LatentDirichletAllocation(components, learning_method="online", max_iter=1)
 
 # %% [markdown]
-# Each is learned from the training rows of the one-hot table.
+# Each reduction is learned from the training rows of the one-hot table, and FDPN then trains on the
+# reduced columns.
 
 # %%
 reducers = {
@@ -441,7 +534,8 @@ five_splits = run.repeated(task.splits.splitter, 5, quick=1, smoke=1)
 other_reductions = run.evaluate("other reductions", reducers, data, target, five_splits)
 
 # %% [markdown]
-# We note on each split whether a reduction failed to help, and plot the mean changes.
+# The paper says that PCA helps most, that LPP helps less, and that LDA doesn't help. We note on
+# each split whether a reduction failed to help, and plot the mean changes from plain FDPN.
 
 # %%
 for experiment in (reductions, other_reductions):
@@ -451,22 +545,25 @@ changes = pd.concat([changes_from_fdpn(reductions), changes_from_fdpn(other_redu
 title = "Every reduction costs accuracy"
 plot_ranges(changes.sort_index(), title, "Mean change in accuracy", zero=True, bars="interval")
 
+# %% [markdown] tags=["finding"]
+# The paper's finding that LDA doesn't help comes back, in either meaning and with more passes, and
+# so does PCA's lead over LPP. But for us neither PCA nor LPP *improves* FDPN. PCA gives
+# {glue:text}`reductions / PCA / accuracy` and LPP {glue:text}`reductions / LPP / accuracy`, against
+# {glue:text}`as described / FDPN / accuracy` with no reduction.
+#
+# Standardising does much of that harm. Without it PCA gives
+# {glue:text}`other reductions / PCA, not standardised / accuracy` and LPP
+# {glue:text}`other reductions / LPP, not standardised / accuracy`. Both are still short of plain
+# FDPN, but LPP moves from last to first, so the order of the three rests on our guesses. The number
+# of columns kept is a guess too: set `components` to try another.
+
 # %% [markdown]
-# The paper's finding that LDA doesn't help comes back, in either meaning and with more passes. But
-# it says that PCA and LPP *improve* FDPN, and for us they give
-# {glue:text}`reductions / PCA / accuracy` and {glue:text}`reductions / LPP / accuracy`.
-#
-# Standardising does much of that harm. Without it they give
-# {glue:text}`other reductions / PCA, not standardised / accuracy` and
-# {glue:text}`other reductions / LPP, not standardised / accuracy`, still short of plain FDPN, and
-# LPP moves from last to first. So the order of the three rests on our guesses, as does the number
-# of columns kept. Set `components` to try another.
-#
 # ### Did we guess wrong?
 #
 # Four choices that the text leaves open could move the headline: the clicks, the bins, the learning
-# rate and when training stops. For the clicks there is a third option, with both windows side by
-# side. It has 53 columns, close to the 54 variables that the paper starts from.
+# rate and when training stops. The clicks can be those of the whole course, those from before it,
+# or both side by side. That third option has 53 columns, close to the 54 variables that the paper
+# starts from.
 
 # %%
 columns_by_window = {
@@ -476,7 +573,11 @@ columns_by_window = {
 }
 
 # %% [markdown]
-# The options make 54 combinations. We run a balanced sample of them, each on the first two splits.
+# Each combination of options is a {term}`reading` of the paper, and there are 54. We run a balanced
+# sample, in which a choice's options appear equally often, each reading on the first two splits.
+
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# Before you run this, guess which of the four choices moves the accuracy most.
 
 # %%
 from edubook.claims.readings import Reading
@@ -500,25 +601,30 @@ from edubook.display.figures.readings import plot_readings_curve
 
 plot_readings_curve(readings, "No reading reaches the claim without clicks from the course itself")
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Of our {glue:text}`readings / count` readings, {glue:text}`readings / reaching` come within the
-# {term}`margin` of the claim, and the best scores {glue:text}`readings / best`. The figure marks
-# clicks made during the course as a {term}`leak`, since they come too late for a warning. Of the
-# {glue:text}`readings / without a leak` readings that have none,
-# {glue:text}`readings / reaching without a leak` reach the claim. The table gives each option's
-# effect.
+# {term}`margin` of the claim, and the best scores {glue:text}`readings / best`. Of the
+# {glue:text}`readings / without a leak` readings that have no leak,
+# {glue:text}`readings / reaching without a leak` reach the claim.
+
+# %% [markdown]
+# The figure marks the whole course's clicks as a {term}`leak`, since they come too late for a
+# warning. The table shows how far the accuracy moves, on average, when another option takes the
+# place of ours.
 
 # %%
 from edubook.display.tables import choice_table
 
 choice_table(readings)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # The window of clicks outweighs everything else, and the bins hardly matter. The high learning rate
-# and the fixed epochs do their harm together, when nothing stops the network from overfitting. Both
-# windows side by side also come near the claim, so the paper's words and its score can both be
-# right: it may have used clicks from before the course *and* from during it.
-#
+# and the 20 fixed epochs do most of their harm in the readings that have both, where nothing stops
+# the network from overfitting. Both windows side by side also come near the claim, so the paper's
+# words and its score can both be right: it may have used clicks from before the course *and* from
+# during it.
+
+# %% [markdown]
 # ## Do they mean what they seem to?
 #
 # The paper wants to help students in time, and faults earlier work for predicting only when a
@@ -532,23 +638,36 @@ by_window = {"Whole course": (primary, "accuracy"), "Before the course": (early,
 title = "Table 6 comes back only with the whole course's clicks"
 plot_two_readings(table_6["accuracy"], by_window, title)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # FDPN falls to {glue:text}`before the course / FDPN / accuracy`, not far above the
-# {glue:text}`as described / Do nothing / accuracy` of always answering "pass". Why are the later
-# clicks worth so much? We count who never clicks in the second half of the course.
+# {glue:text}`as described / Do nothing / accuracy` of always answering "pass".
+
+# %% [markdown]
+# What do the later clicks tell a model? We count who never clicks in the second half of the course.
 
 # %%
 went_quiet = clicks["Whole course"] == half.select("activity").sum(axis=1)
 share_quiet = went_quiet[stayed].groupby(target).mean()
 quote(quiet_fails=f"{share_quiet[0]:.0%}", quiet_passes=f"{share_quiet[1]:.1%}")
 
-# %% [markdown]
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# Here is their share among those who fail (0), and among those who pass (1). What might a model
+# learn from that, and when could a school know it?
+#
+# ```python
+# share_quiet
+# ```
+
+# %% [markdown] tags=["finding"]
 # That is {glue:text}`quiet_fails` of those who fail, against {glue:text}`quiet_passes` of those who
 # pass. The model is in good part noticing who has already gone. For a model that should warn in
 # time this is {term}`data leakage`: it reads what nobody could know yet.
-#
-# Now the {term}`ladder`, one correction a rung, each on five splits. Our bins are already learned
-# inside each split. Some students enrol more than once, so we first keep each on one side.
+
+# %% [markdown]
+# Now we build a {term}`ladder`: we correct one thing at each *rung*, and score it on five splits.
+# The preprocessing needs no correction, since our bins are already learned from the training rows
+# alone. But some students enrol more than once, so the first correction keeps all of a student's
+# rows on one side of the split.
 
 # %%
 from sklearn.model_selection import GroupShuffleSplit
@@ -565,8 +684,9 @@ def rung(name, columns, rows, splits=by_student):
 
 
 # %% [markdown]
-# Then we cut the clicks earlier and earlier. And we put back those who withdrew later, as not
-# passing, because on the first day nobody knows who they will be.
+# Then we cut the clicks earlier and earlier. So far we have left out those who withdrew, but on the
+# first day nobody knows who they will be. So one more rung puts them back, and counts them as not
+# passing.
 
 # %%
 rung("by student", fdpn.columns_of(whole), stayed)
@@ -578,8 +698,8 @@ first_day = rung("everyone enrolled", fdpn.columns_of(before), before.enrolled)
 # %% [markdown]
 # Even that rung trains on the final results of a student's own classmates, which no school has on
 # the first day. So the last one trains on 2013 and tests on October 2014, in the modules that ran
-# in both years. The presentation's name goes, since next year's is always new. This rung has one
-# split, and only the models' seeds vary.
+# in both years. We drop the column that names the presentation, since next year's name is always
+# new. This rung has one split, so its range shows only how the models' seeds vary.
 
 # %%
 from edubook.evaluation.group_splits import LastPeriod
@@ -594,6 +714,10 @@ next_year = rung("next year", columns, rows, forward)
 # %% [markdown]
 # Here is the whole ladder. Its last two rungs have other students, so the baseline moves too.
 
+# %% [markdown] tags=["worksheet", "remove-cell"]
+# Before you draw it, guess which correction costs the most. On the last rung, will FDPN still beat
+# doing nothing?
+
 # %%
 from edubook.display.figures.ranges import plot_ladder
 
@@ -606,13 +730,17 @@ rungs = {
     "With those who withdrew later": "everyone enrolled",
     "Next year's students": "next year",
 }
-title, claimed = "The earlier the prediction, the less is known", float(table_6["accuracy"]["FDPN"])
+title = "The earlier the prediction, the lower the accuracy"
+claimed = float(table_6["accuracy"]["FDPN"])
 plot_ladder(run.summary, rungs, list(climbers), "accuracy", title, claimed=claimed)
 
+# %% [markdown] tags=["finding"]
+# Keeping students apart changes little: FDPN scores {glue:text}`by student / FDPN / accuracy`. Time
+# changes a lot: it scores {glue:text}`half / FDPN / accuracy` half way through the course, and
+# {glue:text}`quarter / FDPN / accuracy` a quarter of the way in.
+
 # %% [markdown]
-# Keeping students apart changes little ({glue:text}`by student / FDPN / accuracy`). Time changes a
-# lot: {glue:text}`half / FDPN / accuracy` at half way, and {glue:text}`quarter / FDPN / accuracy`
-# at a quarter. Accuracy hides how many of those in trouble are found, so we add two more scores.
+# Accuracy hides how many of those in trouble are found, so we add two more scores.
 
 # %%
 labels = {experiment: label for label, experiment in rungs.items()}
@@ -621,9 +749,10 @@ ladder = ladder.query("metric in ['accuracy', 'specificity', 'auc']").replace(la
 caption = "FDPN on each rung. Specificity is the share of those who don't pass that it finds."
 score_table(ladder, caption, rows="experiment")
 
-# %% [markdown]
-# With the whole course FDPN finds {glue:text}`by student / FDPN / specificity / percent` of those
-# who fail, and before it {glue:text}`day 0 / FDPN / specificity / percent`.
+# %% [markdown] tags=["finding"]
+# With the whole course's clicks FDPN finds {glue:text}`by student / FDPN / specificity / percent`
+# of those who fail, and with the clicks from before it only
+# {glue:text}`day 0 / FDPN / specificity / percent`.
 #
 # The last two rungs have the lowest accuracy, and yet they are good news. Many of those enrolled on
 # the first day will not pass, so on next year's students doing nothing scores
@@ -631,21 +760,23 @@ score_table(ladder, caption, rows="experiment")
 # {glue:text}`next year / FDPN / accuracy` and LightGBM's
 # {glue:text}`next year / LightGBM / accuracy`. Something useful is known before the course begins,
 # and it lasts: the AUC is {glue:text}`everyone enrolled / FDPN / auc` among classmates and
-# {glue:text}`next year / FDPN / auc` a year on. That holds for modules with a past. A new one would
-# be harder, and we did not test it.
-#
+# {glue:text}`next year / FDPN / auc` a year on. That holds for modules with a past. We did not test
+# a new module, which would probably be harder.
+
+# %% [markdown]
 # ## Do the paper's numbers agree with each other?
 #
 # These [checks](../book/arithmetic.md) need no training, only Table 6 as printed. Accuracy $a$,
-# precision $p$ and recall $r$ fix the share $s$ of passes among the test rows, because the errors
-# are the missed passes and the false ones:
+# precision $p$ and recall $r$ fix the share $s$ of passes among the test rows, because every error
+# is either a pass that was missed or a fail that was called a pass:
 #
 # $$
 # 1 - a = s\,(1 - r) + s\,r\,\frac{1 - p}{p}
 # $$
 #
-# With $s$ we get the specificity, and the area under the two straight lines that we drew earlier
-# is the mean of recall and specificity. That is the *balanced accuracy*.
+# Once we know $s$, the specificity follows too. The mean of recall and specificity is the *balanced
+# accuracy*. It is also the area under the two straight lines in the ROC figure above, so it is what
+# the AUC of hard labels would be.
 
 # %%
 from edubook.display.tables import paper_table
@@ -658,10 +789,13 @@ balanced = (r + 1 - s * false_passes / (1 - s)) / 2
 implied = {"Share of passes": s, "Balanced accuracy": balanced, "Printed AUC": printed["auc"]}
 paper_table(pd.DataFrame(implied), "What Table 6 implies", digits=4)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Every row implies nearly the same share of passes, which is also that of the real cohort, so we
-# very likely have the paper's rows. The last two columns differ only in the fourth decimal. Can
-# rounding explain that? And does each F1 follow from its precision and recall?
+# very likely have the paper's rows. The last two columns differ only in the fourth decimal.
+
+# %% [markdown]
+# The printed scores are rounded, so each one stands for a small span of values. We allow for that,
+# and also check whether each F1 follows from its precision and recall.
 
 # %%
 from edubook.claims.derived.fdpn import allowed_by_rounding
@@ -669,11 +803,12 @@ from edubook.claims.derived.fdpn import allowed_by_rounding
 caption = "Printed scores, beside what the rest of each row implies with rounding allowed for"
 paper_table(allowed_by_rounding(table_6), caption)
 
-# %% [markdown]
+# %% [markdown] tags=["finding"]
 # Every printed score lies in the span beside it, so Table 6 is consistent to its last digit. And in
-# every row the AUC is the balanced accuracy, which a ranking by probabilities would hardly give
-# seven times.
-#
+# every row the AUC equals the balanced accuracy. An AUC of hard labels always does, and one of
+# probabilities would hardly do so seven times by chance.
+
+# %% [markdown]
 # ## Every claim, and what we had to assume
 #
 # [How verdicts are reached](../book/verdicts.md) explains the rule and each reason.
@@ -693,7 +828,8 @@ assumption_table(run.ledger.assumptions)
 # %% [markdown]
 # The paper's Tables 1, 3, 4, 5, 7 and 8 are not in the text that we had. We could test what its
 # sentences say about them, but not their figures, such as the scores of its SVM.
-#
+
+# %% [markdown] tags=["finding"]
 # ## What to take away
 #
 # - A score can come back while the comparison built on it does not. Ask for the spread between
@@ -702,7 +838,8 @@ assumption_table(run.ledger.assumptions)
 #   probably given labels.
 # - Clicks from the whole course describe what happened. For a warning, report the score at the time
 #   when someone could act, on a later year's students.
-#
+
+# %% [markdown]
 # ## Exercises
 #
 # ```{exercise}
@@ -722,8 +859,9 @@ in_one_pass = (np.sum(vectors.sum(axis=0) ** 2) - np.sum(vectors**2)) / 2
 print(f"Pair by pair: {pair_by_pair:.6f}. In one pass: {in_one_pass:.6f}.")
 
 # %% [markdown]
-# The square holds every pair twice, and each vector once with itself. Take away the second kind
-# and halve the rest. The PNN has no such short cut, since it gives each pair weights of its own.
+# The square holds every pair twice, and each vector once with itself. Subtract the vectors'
+# products with themselves, and halve the rest. The PNN has no such short cut, since it gives each
+# pair weights of its own.
 #
 # ```{solution-end}
 # ```
@@ -745,7 +883,7 @@ from torch import nn
 class NoInteractions(nn.Module):
     def __init__(self, fields, outputs):
         super().__init__()
-        self.embedding = network.Embedding(fields, base.levels, size=8)
+        self.embedding = Embedding(fields, base.levels, size=8)
         self.prediction = nn.Linear(fields * 8, outputs)
 
     def forward(self, codes):
@@ -764,11 +902,11 @@ changed = run.evaluate(
 score_table(changed.summary, "Mean scores with and without interactions, and their 95% ranges")
 
 # %% [markdown]
-# It scores {glue:text}`architecture / No interactions / accuracy` where FDPN scores
-# {glue:text}`architecture / FDPN / accuracy`, and it ranks the students only a little worse. This
-# is logistic regression on the bins. So most of FDPN's lead over our earlier logistic regression
-# seems to come from the bins, which let each column's effect bend, and little from the
-# interactions.
+# The network without interactions scores {glue:text}`architecture / No interactions / accuracy`
+# where FDPN scores {glue:text}`architecture / FDPN / accuracy`, and it ranks the students only a
+# little worse. It amounts to logistic regression on the bins. So most of FDPN's lead over our
+# earlier logistic regression seems to come from the bins, which let a column's effect be a curve
+# and not a straight line, and little from the interactions.
 #
 # ```{solution-end}
 # ```
@@ -798,7 +936,8 @@ def calls(experiment):
 
 
 # %% [markdown]
-# We have the first day already. The other rung takes everyone still enrolled at a quarter.
+# The ladder already has the first day. For the other day we add a rung, with everyone who is still
+# enrolled a quarter of the way in.
 
 # %%
 from edubook.display.tables import table
