@@ -431,18 +431,16 @@ clip = FunctionTransformer(np.clip, kw_args={"a_min": -3, "a_max": 3})
 
 # %% [markdown]
 # A function turns the four choices into a model and its data. Huber's loss counts a large miss only
-# in proportion, where the squared error chases it. Without groups, a network validates on random
-# rows.
+# in proportion, where the squared error chases it.
 
 
 # %%
-def reading(columns, numbers, loss, validation):
+def reading(columns, numbers, loss, batch_size):
     known = data if columns == "all" else data.drop(columns=odd_column)
     clipping = clip if numbers == "clipped z-scores" else "passthrough"
-    network = DKBNEAlexNetRegressor(loss=loss.lower(), width=width, **training)
-    groups = presentation if validation == "whole presentations" else None
+    network = DKBNEAlexNetRegressor(loss=loss.lower(), batch_size=batch_size, width=width, **training)
     model = make_pipeline(standardised_table(), clipping, network)
-    return Reading(model, known, target, one_repeat, groups, pooled=True)
+    return Reading(model, known, target, one_repeat, presentation, pooled=True)
 
 
 # %% [markdown]
@@ -543,10 +541,10 @@ verdict_table(run.verdicts(so_far=True), "The paper's importances", matching="^i
 # The paper has closed the usual {term}`leaks <leak>` itself. It fits its preprocessing inside the
 # folds, stops the clicks at the cutoff, and keeps out the early marks, which are part of the
 # target. So our {term}`ladder` is short, and we run it, like all that follows, on at most the first
-# five repeats.
+# three repeats.
 
 # %%
-few = min(repeats, 5)
+few = min(repeats, 3)
 few_folds = run.repeated(folds.splitter, few, quick=2, smoke=2).split(data, target, presentation)
 rung = {name: models[name] for name in ["DKBNE-AlexNet", "LightGBM", "Do nothing"]}
 scoring = {"groups": presentation, "metrics": task.metrics}
@@ -571,24 +569,24 @@ strangers = run.evaluate("no shared learners", rung, data, target, apart, **scor
 # %% [markdown]
 # Random folds also let 2014 teach the model about 2013. A university has only its past, so the
 # second correction trains on the earlier terms and tests on the last. There is just one such split,
-# and its repeats differ only in their {term}`seed`.
+# and its five repeats differ only in their {term}`seed`.
 
 # %%
 from edubook.evaluation.group_splits import LastPeriod
 
 terms = LastPeriod(enrolments["code_presentation"])
-last_term = run.repeated(terms, few, quick=1, smoke=1, same_rows=True).split(data, target)
+last_term = run.repeated(terms, 5, quick=1, smoke=1, same_rows=True).split(data, target)
 forward = without_shared(last_term, learner)
 next_term = run.evaluate("next term", rung, data, target, forward, **scoring)
 
 # %% [markdown]
-# So that like is set beside like, the top rung shows the same few repeats as the others.
+# So that like is set beside like, the top rung shows the same repeats as the second.
 
 # %%
 from edubook.display.figures.ranges import plot_ladder
 from edubook.evaluation.statistics import summarise
 
-first_repeats = summarise(run.scores.query("repeat < @few"))
+first_repeats = summarise(run.scores.query("repeat < @few or experiment == 'next term'"))
 rungs = {
     "As described": "as described",
     "No learner on both sides": "no shared learners",

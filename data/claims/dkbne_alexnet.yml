@@ -219,20 +219,19 @@ assumptions:
   - open: The DKN's residual projection
     ours: A third Kronecker layer, to 96, plus a dense linear path from the input.
     why: Section 4.1 names two Kronecker layers and a residual projection, and no more.
-  - open: The loss and the optimiser
-    ours: >-
-      Squared error on the standardised target; Adam at 0.001 on batches of 256, for up to 100
-      epochs, stopping after 5 without a gain.
-    why: >-
-      These are common defaults, and we tuned none of them. Huber's loss is nearer to the absolute
-      error by which the paper judges.
+  - open: The loss
+    ours: Squared error on the standardised target.
+    why: It is the common default. Huber's loss is nearer to the absolute error that judges.
     choice: loss
     options: [squared, Huber]
+  - open: The optimiser and its batches
+    ours: Adam at 0.001 on batches of 256, for up to 100 epochs, stopping after 5 without a gain.
+    why: These are common defaults, and we tuned none of them.
+    choice: batch_size
+    options: [256, 1024]
   - open: The inner validation
     ours: Whole presentations, about 15% of the training rows, and the same ones in both stages.
     why: It mirrors the outer folds, and no test row takes part.
-    choice: validation
-    options: [whole presentations, random rows]
   - open: The stage that trains the wide path
     ours: The second, starting from zero.
     why: The paper adds it to the final prediction, and the untrained hybrid must equal its anchor.
