@@ -3,12 +3,12 @@
 #
 # Gonzales and colleagues {cite}`rbe_ensemble` average three classical models and three networks to
 # predict which Peruvian pupils will pass, and report that the average beats all six, significantly.
-# On other pupils it does have the best mean accuracy of the seven, but only just:
-# {glue:text}`75/25 / Ensemble / accuracy`, against
-# {glue:text}`75/25 / Logistic regression / accuracy` for logistic regression alone. That lead is
-# far inside the noise, and the only one of our three tests that favours the ensemble, which may not
-# be the paper's, also finds a difference between two equally good models
-# {glue:text}`alarms_over_runs` of the time.
+# On other pupils it is level with its best members: its accuracy is
+# {glue:text}`75/25 / Ensemble / accuracy`, against {glue:text}`75/25 / BiGRU / accuracy` for the
+# best network and {glue:text}`75/25 / Logistic regression / accuracy` for logistic regression
+# alone. Only one of our three tests puts it ahead of all six, and that test, which may not be the
+# paper's, also finds a difference between two equally good models {glue:text}`alarms_over_runs` of
+# the time.
 #
 # ```{important}
 # We don't have the paper's transcripts, so this chapter runs its whole method on
@@ -311,15 +311,17 @@ score_table(everything, "Every score in every scenario", rows="score", columns="
 
 # %% [markdown] tags=["finding"]
 # The paper's order shows in the means. In all three scenarios the ensemble is ahead of every member
-# on accuracy, AUC and the Brier score. Its accuracy also rises with the training rows, from
-# {glue:text}`50/50 / Ensemble / accuracy` to {glue:text}`75/25 / Ensemble / accuracy` to
-# {glue:text}`90/10 / Ensemble / accuracy`, as every member's does.
+# on AUC and the Brier score. So it is on accuracy, except at 75/25, where the BiGRU is level with
+# it. Its accuracy also rises with the training rows, from {glue:text}`50/50 / Ensemble / accuracy`
+# to {glue:text}`75/25 / Ensemble / accuracy` to {glue:text}`90/10 / Ensemble / accuracy`, as every
+# member's does.
 #
 # It does not lead on every metric, though. The SVM has the best sensitivity, and AlexNet the best
 # specificity and precision: each trades one kind of mistake for the other, and an average lands
 # between them. The networks as a group are level with the classical models, though ours are small
-# and give up a fifth of their rows to {term}`early stopping`. Above all, the ranges dwarf the gaps.
-# Which pupils land in the test set matters far more than which model is asked.
+# and give up a fifth of their rows to {term}`early stopping`. Untuned LightGBM, on every column, is
+# a little more accurate than all seven. Above all, the ranges dwarf the gaps. Which pupils land in
+# the test set matters far more than which model is asked.
 
 # %% [markdown]
 # ### Is the ensemble best, and significantly?
@@ -369,8 +371,8 @@ table(every_pair.sort_values(dm.CORRECTED), "Every p-value, in order of the corr
 
 # %% [markdown] tags=["finding"]
 # Of the {glue:text}`pairs` pairs, the corrected test puts {glue:text}`small` below 0.05. Its
-# smallest p-value is {glue:text}`smallest`, which Holm's correction raises to
-# {glue:text}`smallest_after_holm`.
+# smallest p-value is {glue:text}`smallest`, for the ensemble against the forest at 90/10, and
+# Holm's correction raises that to {glue:text}`smallest_after_holm`.
 
 # %% [markdown] tags=["worksheet", "remove-cell"]
 # **Guess first:** when two models are equally good, how often will each test call them different?
@@ -488,12 +490,13 @@ three = three[three["model"].isin(paper_models) & (three["metric"] == "accuracy"
 score_table(three, "Mean accuracy, with the range of 95% of runs below", columns="experiment")
 
 # %% [markdown] tags=["finding"]
-# TWELVE
+# Twelve columns help none of the three networks, and leave the ensemble at
+# {glue:text}`12 features / Ensemble / accuracy`.
 #
-# As the paper says, selection loses the ensemble little:
-# {glue:text}`selected features / Ensemble / accuracy` with the selected features, and
-# {glue:text}`all features / Ensemble / accuracy` with all of them. We don't see the small gain that
-# it reports.
+# The paper also reports a small gain from selection. We see that only for the two linear models,
+# while the forest and the GRUs do better with every column. The ensemble scores
+# {glue:text}`selected features / Ensemble / accuracy` with the selected features and
+# {glue:text}`all features / Ensemble / accuracy` with all of them, a gap that could be chance.
 
 # %% [markdown]
 # Does the ensemble pull ahead of its members with 12 columns? We subtract their accuracies split by
@@ -561,7 +564,7 @@ plot_ladder(run.summary, rungs, shown, "accuracy", "What is known matters far mo
 # On the last rung the ensemble catches {glue:text}`no marks / Ensemble / specificity / percent` of
 # the failing pupils, against {glue:text}`selected features / Ensemble / specificity / percent` with
 # both marks. Even that rung is kinder than a school's first day. The file doesn't say when absences
-# were counted. And it has no second year to test on, so every rung trains on the final results of
+# were counted. And it gives no year to split by, so every rung trains on the final results of
 # the test pupils' classmates.
 
 # %% [markdown]
@@ -670,7 +673,8 @@ compared = run.evaluate("architecture", networks, data, target, first_fifty, met
 score_table(compared.summary, "Mean scores, with the range of 95% of runs below")
 
 # %% [markdown]
-# ARCHITECTURE
+# Nothing that we can measure. The three dense layers do as well alone, so on these pupils the
+# convolutions add weights and no skill.
 #
 # ```{solution-end}
 # ```

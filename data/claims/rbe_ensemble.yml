@@ -58,8 +58,9 @@ claims:
     holds: "{split} / Ensemble / significant on one run's probabilities"
     readings:
       the test on hard labels: "{split} / Ensemble / significant on one run's labels"
-      one test over the runs' Brier scores: "{split} / Ensemble / significant over runs' probabilities"
-      one test over the runs' error rates: "{split} / Ensemble / significant over runs' labels"
+    note: >-
+      The cases are one run's pupils. The chapter also shows a single test over all the runs, which
+      gives other p-values and has no repeats to count.
 
   - says: "{network} beats the classical models on accuracy ({split})"
     source: Section 3

@@ -15,14 +15,13 @@ MARKS = ["G1", "G2"]
 
 
 def significance(scenarios: Mapping[str, Experiment], members: Sequence[str]) -> Figures:
-    """Whether the ensemble beats every member, by each reading of the Diebold-Mariano test."""
+    """Whether the ensemble beats every member in each run, by the Diebold-Mariano test."""
     figures: Figures = {}
     for name, scenario in scenarios.items():
         for kind, column in {"probabilities": "p_1", "labels": "predicted"}.items():
             errors = squared_errors(scenario.predictions, column)
             gaps = np.array([errors["Ensemble"] - errors[member] for member in members])
-            for cases, gap in {"on one run's": gaps, "over runs'": gaps.mean(axis=2)}.items():
-                figures[name, "Ensemble", f"significant {cases} {kind}"] = beats_all(gap)
+            figures[name, "Ensemble", f"significant on one run's {kind}"] = beats_all(gaps)
     return figures
 
 
