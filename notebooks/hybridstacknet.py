@@ -4,11 +4,14 @@
 # A paper in *Scientific Reports* {cite}`hybridstacknet` stacks a random forest and a support vector
 # machine, and sorts 500 physical education pupils into three levels with an accuracy of
 # {glue:text}`claimed / HybridStackNet accuracy`. Its four baselines come back almost exactly, while
-# the stack gives us {glue:text}`as described / HybridStackNet / accuracy` as described. It reaches
-# the claim in {glue:text}`readings / reaching` of the {glue:text}`readings / count` readings that
-# we tried, all of which leave out the paper's oversampling or let it leak. But the label turns out
-# to be a formula of three of the inputs, and without them the stack scores
-# {glue:text}`without four columns / HybridStackNet / accuracy`, no better than guessing.
+# the stack as described gives us {glue:text}`as described / HybridStackNet / accuracy`. We tried
+# {glue:text}`readings / count` ways of reading the paper. The {glue:text}`readings / reaching` that
+# reach the claim either leave out its oversampling of the rare class, or let that leak into the
+# test rows.
+#
+# The label, though, turns out to be a formula of three of the inputs. Without those three and the
+# final grade, the stack scores {glue:text}`without four columns / HybridStackNet / accuracy`, no
+# better than always giving the same answer.
 #
 # {glue}`headline`
 
@@ -16,8 +19,9 @@
 # # HybridStackNet: can a model grade pupils with 99% accuracy?
 #
 # A paper in *Scientific Reports* stacks a random forest and a support vector machine, and sorts 500
-# physical education pupils into three levels with an accuracy of 0.992. You will build its model
-# and rerun its test. Does the number come back? And if it does, should a school use the model?
+# physical education pupils into three levels with an accuracy of
+# {glue:text}`claimed / HybridStackNet accuracy`. You will build its model and rerun its test. Does
+# the number come back? And if it does, should a school use the model?
 
 # %% tags=["parameters"]
 scale = "paper"  # paper, quick or smoke
@@ -84,10 +88,11 @@ plot_classes(data[[attendance, overall]], target, classes, title)
 #
 # ## The model
 #
-# Four steps come before any classifier. Words become numbers, numbers become
-# {term}`z-scores <z-score>`, a forest ranks the features, and {term}`SMOTE` invents pupils between
-# real ones until the classes are equally large. All four learn from the rows that they are given,
-# so they must only ever be given training rows. Anything else is *data leakage*.
+# Four steps come before any classifier. *Label encoding* replaces each word by a whole number, and
+# numbers become {term}`z-scores <z-score>`. A forest then ranks the features, and the best are
+# kept. Last, {term}`SMOTE` *oversamples* the smaller classes: it invents pupils between real ones
+# until all the classes are equally large. All four learn from the rows that they are given, so they
+# must only ever be given training rows. Anything else is *data leakage*.
 
 # %% tags=["model"]
 from edubook.models.hybridstacknet import base_learners, preprocessing
@@ -95,14 +100,18 @@ from edubook.models.hybridstacknet import base_learners, preprocessing
 show_source(preprocessing, base_learners)
 
 # %% [markdown]
-# `Forest` is scikit-learn's random forest with less bookkeeping, and `SVC` its support vector
-# machine (SVM). The paper tunes each by a grid search that is *nested*: the training rows are split
-# five ways again, so the test rows have no say in the settings. That makes the rare class thin. Of
-# its 12 pupils, an outer training fold keeps 9 or 10, and an inner one 7 or 8. SMOTE needs a pupil
-# and five neighbours, so this is just enough. With fewer, `ThinSMOTE` takes fewer neighbours.
+# `Forest` is scikit-learn's random forest, made faster, and `SVC` is its support vector machine
+# (SVM). The paper tunes each by a *grid search*, which tries every listed setting and keeps the
+# best. The search is *nested*: the training rows are split five ways again, so the test rows have
+# no say in the settings.
 #
-# The forest and the SVM each give a probability for every class. Joined into one vector
-# $\mathbf z$, these are all that the meta-learner, a logistic regression, sees:
+# That leaves very few High performers to learn from. Of the 12, an outer training fold keeps 9 or
+# 10, and an inner one 7 or 8. SMOTE needs a pupil and five neighbours, so this is just enough.
+# Where a class is smaller still, our `ThinSMOTE` takes fewer neighbours.
+#
+# For a pupil $\mathbf x$, the forest and the SVM each give a probability $h(\mathbf x)$ for every
+# class. Joined into one vector $\mathbf z$, these are all that the meta-learner sees. It is a
+# logistic regression, with learned weights $\boldsymbol\theta_c$ for each class $c$:
 #
 # $$
 # \mathbf z = [\,h_\text{forest}(\mathbf x),\; h_\text{SVM}(\mathbf x)\,]
@@ -150,10 +159,11 @@ rivals = {
 }
 
 # %% [markdown]
-# One fit trains all of these on the same prepared rows, and stacks the two base learners. The
-# paper's {term}`ablations <ablation>` are other layouts over the same learners, so they cost almost
-# nothing. So does a second reading of the paper: its equation 11 hands the meta-learner two class
-# labels, where its prose speaks of probabilities.
+# One fit trains all of these on the same prepared rows, and stacks the two base learners. The paper
+# also has {term}`ablations <ablation>`, which stack one base learner alone to see what the other
+# adds. We add a stack on *hard labels*, because the paper's equation 11 hands the meta-learner the
+# two predicted classes, where its prose speaks of probabilities. All three variants reuse the
+# trained learners, so they cost almost nothing.
 
 # %%
 from edubook.models.grid_search import NestedSearch
@@ -192,7 +202,8 @@ described = run.evaluate_task(
 )
 
 # %% [markdown]
-# The paper reports eight metrics. These are the three that it leans on, with the rest folded below.
+# The paper reports eight metrics. Here are the three that it leans on: accuracy, {term}`F1` with
+# each class weighted by its size, and {term}`AUC`. The rest are folded below.
 
 # %%
 from edubook.display.tables import score_table
@@ -211,9 +222,9 @@ score_table(described.summary[~is_main], "The other metrics", fold=True)
 # {glue:text}`as described / KNN / accuracy` for KNN. That suggests that we have the same data, and
 # much the same preprocessing.
 #
-# The stack does not come back. Its mean is {glue:text}`as described / HybridStackNet / accuracy`,
-# and the range in which 95% of reruns would fall is
-# {glue:text}`as described / HybridStackNet / accuracy / range`.
+# The stack's accuracy does not come back. Its mean is
+# {glue:text}`as described / HybridStackNet / accuracy`, and the range in which 95% of reruns would
+# fall is {glue:text}`as described / HybridStackNet / accuracy / range`.
 
 # %% [markdown]
 # ### Could the paper be read another way?
@@ -222,8 +233,18 @@ score_table(described.summary[~is_main], "The other metrics", fold=True)
 # When a replication falls short, the first suspect is the replication.
 
 # %% [markdown]
-# The paper leaves five things open that could move its headline, and we listed the options for each
-# before running them together. Four of the five change the model.
+# Five choices could move the headline. We listed the options for each before running them together,
+# and ours comes first:
+#
+# 1. Does the meta-learner see probabilities, or labels?
+# 2. Does SMOTE run on the training rows, inside each base learner, before the split into folds, or
+#    nowhere? The paper says that it ran on training rows only, so the last two depart from it.
+# 3. At each branch of a tree (scikit-learn calls this a *split* too), does the forest try a random
+#    few features, or all?
+# 4. Are the settings tuned on our grids, or left at the library's defaults?
+# 5. Is the pupil's ID left out, or kept as a feature?
+#
+# The first four change the model.
 
 # %%
 from edubook.models.hybridstacknet import with_own_smote
@@ -242,9 +263,8 @@ def build_stack(meta_learner_sees, oversampling, features_per_split, settings):
 
 
 # %% [markdown]
-# The fifth, whether the pupil's ID is a feature, changes the table. So does SMOTE if it runs before
-# the split. That option is a {term}`leak`, because test rows then have near-copies among the
-# training rows.
+# The fifth changes the table, and so does SMOTE if it runs before the split into folds. That option
+# is a {term}`leak`, because test rows then have near-copies among the training rows.
 
 # %%
 from edubook.models.grid_search import ThinSMOTE
@@ -280,8 +300,8 @@ readings = run.read_every_way(reading, most=64)
 
 # %% [markdown]
 # A *specification curve* shows them all. Each column is one reading, with its score at the top and
-# its options marked below. These scores come from the first repeat alone, so the primary reading's
-# differs a little from the mean above.
+# its options marked below. These scores come from the first repeat alone, so that of our
+# {term}`primary reading` differs a little from the mean above.
 
 # %%
 from edubook.display.figures.readings import plot_readings_curve
@@ -300,15 +320,15 @@ choice_table(readings)
 # {glue:text}`readings / count`, {glue:text}`readings / reaching` come within 0.01 of the claim, and
 # {glue:text}`readings / reaching without a leak` of those have no leak.
 #
-# Those without a leak share one recipe: no SMOTE, every feature tried at each split, and
+# Those without a leak share one recipe: no SMOTE, every feature tried at each branch, and
 # probabilities for the meta-learner. It takes all three together, which the table of mean changes
-# can't show. The others run SMOTE before the split. With SMOTE inside the folds, where the paper
-# says that it ran, the best reading scores {glue:text}`best_inside_folds`. On average, the grids
-# and the pupil's ID hardly matter.
+# can't show. The others run SMOTE before the split, which the paper says that it avoided. With
+# SMOTE inside the folds, where the paper says that it ran, the best reading scores
+# {glue:text}`best_inside_folds`. On average, the grids and the pupil's ID hardly matter.
 
 # %% [markdown]
 # One cross-validation is one draw, so we repeat one reading in full: no SMOTE, and every feature
-# tried at each split. It is not the paper's protocol.
+# tried at each branch. It is not the paper's protocol.
 
 # %% [markdown] tags=["finding"]
 # We had found that recipe before we listed the readings, knowing what we were looking for.
@@ -371,12 +391,14 @@ plot_confusions(matrices, "Pupils in an average test fold: the rare class is the
 # accuracy because they are so few.
 
 # %% [markdown]
-# The paper's matrices name the rare class *Medium*. Label encoding numbers the classes
-# alphabetically (Average, High, Low), and reading those numbers as Low, Medium, High would give
-# just the matrices that it describes. We match its classes to ours by their sizes.
+# The paper's matrices name the rare class *Medium*, where the file calls it High. Label encoding
+# numbers the classes alphabetically (Average, High, Low), and reading those numbers as Low, Medium,
+# High would give just the matrices that the paper describes. So we match its classes to ours by
+# their sizes.
 #
-# A *ROC curve* looks past the answers to the probabilities. As the bar for naming a class is
-# lowered, it shows how many true members are found, and how many others are taken for members.
+# A *ROC curve* looks past the answers to the probabilities. As we lower the probability at which a
+# class is named, the curve shows how many of its true members are found (upwards), and how many
+# other pupils are taken for members (to the right). The area under the curve is the AUC.
 
 # %%
 from edubook.display.figures.classification import plot_roc
@@ -385,9 +407,6 @@ from edubook.evaluation.curves import roc_curves
 curves = roc_curves(described.predictions)
 plot_roc(curves[paper_models], "The tree-based models separate the classes almost perfectly")
 
-# %% [markdown]
-# The area under such a curve is the AUC.
-
 # %% [markdown] tags=["finding"]
 # The stack's and the forest's curves all but coincide.
 
@@ -395,7 +414,8 @@ plot_roc(curves[paper_models], "The tree-based models separate the classes almos
 # ### What does the model respond to?
 #
 # The paper opens up one fitted model in three ways. We do the same for the first fold of every
-# repeat, to see which findings stay put. First comes the forest's own ranking of the features.
+# repeat, to see which findings stay put. First comes the forest's own ranking of the features, by
+# how much each one helps its trees to separate the classes.
 
 # %%
 from edubook.evaluation.statistics import column_ranges
@@ -408,8 +428,9 @@ top_ten = column_ranges(importances).nlargest(10, "mean")
 plot_ranges(top_ten, "Three features lead the ranking", "Share of the forest's importance")
 
 # %% [markdown] tags=["finding"]
-# These are the paper's three, though it puts attendance first. We get its order, and its shares
-# for the other two, from the forest that selects the features, which sees the rows before SMOTE.
+# These are the paper's three, though it puts attendance first. The pipeline has a second forest,
+# the one that selects the features, which sees the rows before SMOTE. That one does give the
+# paper's order, and about its shares for the overall score and motivation.
 
 # %% [markdown]
 # Next, **partial dependence**: give every test pupil the same value of one feature, and average
@@ -428,8 +449,9 @@ plot_dependence(dependence, classes, title)
 
 # %% [markdown] tags=["finding"]
 # The paper finds a peak and a V in the curves for motivation, and so do we. It takes the middle of
-# that axis to be moderate motivation. With alphabetical codes the middle is *Low*, and the finding
-# is a plain one: pupils with low motivation are called Low performers.
+# that axis to be moderate motivation. But alphabetical codes run High, Low, Medium. With those the
+# middle is *Low*, and the finding is a plain one: pupils with low motivation are called Low
+# performers.
 
 # %% [markdown] tags=["worksheet", "remove-cell"]
 # **What do you see?** Describe the shape of the curves for attendance and the overall score. Is
@@ -437,8 +459,9 @@ plot_dependence(dependence, classes, title)
 
 # %% [markdown]
 # Last, **LIME** explains a single prediction. It scatters made-up pupils around a real one, and
-# fits a linear model to the stack's answers. The scatter is random, so we ask with ten seeds about
-# the test pupil whom the first model is surest to be Low, and likewise High.
+# fits a linear model to the stack's answers. We ask about two test pupils of the first fitted
+# model: the one whom it most confidently calls Low, and the one whom it most confidently calls
+# High. The scatter is random, so we ask with ten seeds.
 
 # %%
 from edubook.evaluation.explanations import lime_weights
@@ -453,8 +476,9 @@ def explain_surest(label):
 
 
 # %% [markdown]
-# LIME weighs *conditions* on the features. They are in z-scores, and for motivation the lowest
-# z-score is High.
+# LIME gives a weight to *conditions* on the features, and a positive weight pushes toward the class
+# in question. The conditions are in z-scores. Take care with motivation: High comes first in the
+# alphabet, so it has the lowest z-score.
 
 # %%
 from edubook.display.figures.explanations import plot_local_weights
@@ -464,8 +488,9 @@ plot_local_weights(cases, "LIME's leading conditions barely move from seed to se
 
 # %% [markdown] tags=["finding"]
 # Poor attendance and a poor score make the first pupil Low, in spite of high motivation. For the
-# second, flexibility is among the first three conditions. LIME explains the model, and a model that
-# has seen so few High performers picks up their accidents too.
+# second, flexibility is among the first three conditions, though we shall see that it has no part
+# in the label. LIME explains the model and not the pupils, and a model that has seen so few High
+# performers picks up their accidents too.
 
 # %% [markdown]
 # ## Do they mean what they seem to?
@@ -497,10 +522,11 @@ plot_rule(small_tree, f"A tree with seven leaves gives {right} of the {len(targe
 # without the columns that the tree uses.
 
 # %% [markdown]
-# Now we climb down a {term}`ladder`. The paper already keeps its preprocessing inside the folds,
-# and each pupil has one row, so neither of the usual leaks needs correcting. The first correction
-# removes the two marks that exist only when the term is over. The second also removes attendance
-# and motivation. These two rungs take the first ten repeats.
+# Now we build a {term}`ladder`, which corrects one thing at each *rung*. The paper already keeps
+# its preprocessing inside the folds, and each pupil has one row, so no pupil is both trained and
+# tested on. What is left to correct is the columns. The first rung removes the overall score and
+# the final grade, which exist only when the term is over. The second also removes attendance and
+# motivation. These two rungs take the first ten repeats.
 
 # %%
 without_marks = data.drop(columns=[overall, "Final_Grade"])
@@ -526,7 +552,7 @@ plot_ladder(run.summary, rungs, shown, "accuracy", title, claimed=readings.claim
 # %% [markdown] tags=["finding"]
 # Without the final marks the stack still scores
 # {glue:text}`without final marks / HybridStackNet / accuracy`, because two of the rule's three
-# inputs remain. Without all three it scores
+# inputs remain. With those two gone as well, it scores
 # {glue:text}`without four columns / HybridStackNet / accuracy` and LightGBM
 # {glue:text}`without four columns / LightGBM / accuracy`, where always giving the same answer
 # scores {glue:text}`without four columns / Do nothing / accuracy`. Neither finds anything in the
@@ -546,7 +572,9 @@ hamming_loss = printed("as described", "HybridStackNet", "hamming_loss")
 diagonal = [printed("confusion", "HybridStackNet", f"{name} called {name}") for name in classes]
 
 # %% [markdown]
-# The last check also needs the sizes of the real file's three classes.
+# The Hamming loss is the share of wrong answers. Recall can be averaged over the classes in two
+# ways: *weighted* by their sizes, or as a plain mean, which is called *macro*. To check the second,
+# we also need the sizes of the real file's three classes.
 
 # %%
 from edubook.claims import arithmetic
@@ -561,9 +589,10 @@ checks = [
 paper_table(arithmetic.as_table(checks), "The stack's printed figures, checked against each other")
 
 # %% [markdown] tags=["finding"]
-# They do. The accuracy is a whole number of mistakes, and the recall is the weighted one that the
-# text names rather than the plain mean that its equation shows. One sentence slips: it calls the
-# stack's AUC of {glue:text}`claimed / HybridStackNet AUC` the highest, beside the forest's
+# The figures agree. The accuracy comes to a whole number of pupils. The one "impossible" only tells
+# us which recall was used: the weighted one that the paper's text names, and not the plain mean
+# that its equation shows. One sentence slips: it calls the stack's AUC of
+# {glue:text}`claimed / HybridStackNet AUC` the highest, beside the forest's
 # {glue:text}`claimed / Random forest AUC`.
 
 # %% [markdown]
@@ -659,9 +688,9 @@ score_table(compared.summary, "One tree does better without SMOTE")
 
 # %% [markdown]
 # Without SMOTE, a single tree does as well as the paper's claim for the whole stack. SMOTE draws a
-# line between two pupils of a class, and puts a new one on it. Low is an *either-or* class: halfway
-# between a pupil with poor attendance and one with a poor score there may be an Average pupil, now
-# labelled Low. It also blurs the codes of motivation into fractions.
+# line between two pupils of a class, and puts a new one on it. But a pupil is Low for *any one* of
+# three reasons. Halfway between one with poor attendance and one with a poor score, the rule may
+# say Average, and SMOTE says Low. SMOTE also blurs the codes of motivation into fractions.
 #
 # ```{solution-end}
 # ```
