@@ -3,12 +3,14 @@
 #
 # Gonzales and colleagues {cite}`rbe_ensemble` average three classical models and three networks to
 # predict which Peruvian pupils will pass, and report that the average beats all six, significantly.
-# On other pupils it is level with its best members: its accuracy is
+# On other pupils this *ensemble* is level with its best members: its accuracy is
 # {glue:text}`75/25 / Ensemble / accuracy`, against {glue:text}`75/25 / BiGRU / accuracy` for the
 # best network and {glue:text}`75/25 / Logistic regression / accuracy` for logistic regression
-# alone. Only one of our three tests puts it ahead of all six, and that test, which may not be the
-# paper's, also finds a difference between two equally good models {glue:text}`alarms_over_runs` of
-# the time.
+# alone.
+#
+# We try three tests of significance, and only one puts the ensemble ahead of all six. That test,
+# which may not be the one that the authors ran, also finds a difference between two equally good
+# models {glue:text}`alarms_over_runs` of the time.
 #
 # ```{important}
 # We don't have the paper's transcripts, so this chapter runs its whole method on
@@ -75,8 +77,9 @@ plot_diagram(steps_in_words, "Six models vote on the selected features")
 #
 # Our [stand-in](../book/datasets.md) has the pupils of two secondary schools, with their
 # background, their number of past `failures`, and three marks out of 20: `G1` and `G2` for the
-# first two periods, and the final `G3`. As in the paper, 11 is a pass. A *task* says what is known,
-# what is to be predicted, and how a model is tested.
+# first two periods, and the final `G3`. As in the paper, 11 is a pass. The stand-in has about a
+# fifth as many pupils as the paper, so a lead that is too small to measure here might be measurable
+# there. A *task* says what is known, what is to be predicted, and how a model is tested.
 
 # %%
 from edubook.display.page import quote, show_source
@@ -85,7 +88,7 @@ from edubook.tasks import rbe_ensemble
 show_source(rbe_ensemble.task, rbe_ensemble.pass_or_fail)
 
 # %% [markdown]
-# The parameters can put other pupils in the stand-in's place.
+# We load the stand-in, unless the parameter `data_path` names a file of your own.
 
 # %%
 from edubook.datasets import transcripts, uci_student
@@ -124,9 +127,9 @@ plot_pass_rates(mark, target, "Only pupils near the pass mark are in doubt")
 # `Preparation` fills gaps with the mean or the mode, joins spellings such as *Female* and *F*, and
 # turns every column into {term}`z-scores <z-score>`. Selection then has two stages. A filter drops
 # the columns that barely correlate with passing, or that repeat a stronger column. **Recursive
-# elimination** fits a logistic regression, drops its weakest column and starts again, and keeps as
-# many columns as cross-validate best. Every step learns from the training rows alone, so there is
-# no *data leakage*.
+# elimination** then fits a logistic regression, drops its weakest column, and starts again. It
+# keeps the number of columns that scores best in {term}`cross-validation`. Every step learns from
+# the training rows alone, so there is no *data leakage*.
 
 # %%
 from edubook.models.rbe_ensemble import MEMBERS, PAPER_WEIGHTS, RBEEnsemble, rbe_pipeline
@@ -162,7 +165,8 @@ paper_table(paper_weights, "The paper's own weights", digits=4)
 #
 # **AlexNet** was made for photographs. A *convolution* slides filters along the row, and each
 # filter looks at three neighbouring steps. *Pooling* keeps the larger of each two steps. Three
-# dense layers then turn what is left into an answer.
+# ordinary (*dense*) layers then turn what is left into an answer. At step $t$, a convolution
+# computes:
 #
 # $$
 # \mathbf a_t = \operatorname{ReLU}\left(\mathbf b + \mathbf W_{-1}\,\mathbf x_{t-1}
@@ -175,8 +179,9 @@ from edubook.models.rbe_ensemble.network import AlexNet, GRUNetwork, RowGRU
 show_source(AlexNet)
 
 # %% [markdown]
-# `Convolutions` is `nn.Sequential` under another name. Zeros pad a row to a multiple of 8, so that
-# it can be halved three times. Printed, the network for a row of up to 8 columns shows its sizes.
+# `Convolutions` is `nn.Sequential` under a name of its own, so that a faster form can stand in for
+# it during training. Zeros pad a row to a multiple of 8, so that it can be halved three times.
+# Printed, the network for a row of up to 8 columns shows its sizes.
 
 # %%
 AlexNet(columns=8, outputs=2, width=width)
@@ -185,7 +190,7 @@ AlexNet(columns=8, outputs=2, width=width)
 # A **gated recurrent unit** (GRU) was made for text. It carries a state $\mathbf h$ from step to
 # step, and a learnt gate $\mathbf z$ decides how much of it to keep, and how much to replace with a
 # candidate $\mathbf n$. The gate and the candidate are both computed from the old state and the
-# step's column.
+# step's column, and $\odot$ multiplies element by element.
 #
 # $$
 # \mathbf h_t = \mathbf z_t \odot \mathbf h_{t-1} + (1 - \mathbf z_t) \odot \mathbf n_t
@@ -217,8 +222,9 @@ prepare, filter_columns, eliminate, ensemble = pipeline
 # The text that we had lacks the paper's tables, so it gives no scores to match. It does make claims
 # of order, trend and significance, from three scenarios: train on 50%, 75% or 90% of the pupils,
 # test on the rest, and repeat with {glue:text}`75/25 / Ensemble / accuracy / repeats` random
-# splits, or *runs*. The middle one is our task. There the *yardsticks* run too: a baseline that
-# calls everyone a pass, and {term}`LightGBM` with its default settings.
+# splits, or *runs*. We name a scenario by its shares, and start with the middle one, 75/25. Two
+# *yardsticks* run beside it: a baseline that calls everyone a pass, and {term}`LightGBM` with its
+# default settings.
 
 # %%
 from edubook.models.baselines import yardsticks
@@ -292,8 +298,8 @@ plot_scenarios(run.summary, list(scenarios), paper_models, metrics, title)
 # %% [markdown]
 # Sensitivity is the share of passing pupils who are called a pass, and specificity the share of
 # failing pupils who are caught. The Brier score is the mean squared error of the probabilities, so
-# lower is better. The paper's equation puts hard labels in their place, which makes it the error
-# rate over again.
+# lower is better. The paper's equation has *hard labels*, the final answers 0 or 1, in place of the
+# probabilities. That would make it equal to the error rate, so we record both kinds.
 
 # %%
 from edubook.display.tables import score_table, table
@@ -310,18 +316,20 @@ everything["score"] = everything["model"] + ": " + everything["metric"].map(metr
 score_table(everything, "Every score in every scenario", rows="score", columns="experiment")
 
 # %% [markdown] tags=["finding"]
-# The paper's order shows in the means. In all three scenarios the ensemble is ahead of every member
-# on AUC and the Brier score. So it is on accuracy, except at 75/25, where the BiGRU is level with
-# it. Its accuracy also rises with the training rows, from {glue:text}`50/50 / Ensemble / accuracy`
-# to {glue:text}`75/25 / Ensemble / accuracy` to {glue:text}`90/10 / Ensemble / accuracy`, as every
-# member's does.
+# The first place that the paper gives its ensemble does show in the means. In all three scenarios
+# the ensemble is ahead of every member on AUC and the Brier score. It is ahead on accuracy too,
+# except at 75/25, where the BiGRU is level with it. Its accuracy also rises with the training rows,
+# from {glue:text}`50/50 / Ensemble / accuracy` to {glue:text}`75/25 / Ensemble / accuracy` to
+# {glue:text}`90/10 / Ensemble / accuracy`, as every member's does.
 #
 # It does not lead on every metric, though. The SVM has the best sensitivity, and AlexNet the best
 # specificity and precision: each trades one kind of mistake for the other, and an average lands
 # between them. The networks as a group are level with the classical models, though ours are small
-# and give up a fifth of their rows to {term}`early stopping`. Untuned LightGBM, on every column, is
-# a little more accurate than all seven. Above all, the ranges dwarf the gaps. Which pupils land in
-# the test set matters far more than which model is asked.
+# and give up a fifth of their rows to {term}`early stopping`. Untuned LightGBM, which gets all the
+# columns, is a little more accurate than all seven.
+#
+# Above all, the ranges dwarf the gaps. Which pupils land in the test set matters far more than
+# which model is asked.
 
 # %% [markdown]
 # ### Is the ensemble best, and significantly?
@@ -333,9 +341,10 @@ score_table(everything, "Every score in every scenario", rows="score", columns="
 # \text{DM} = \frac{\bar d}{\sqrt{\operatorname{var}(d) / n}}
 # $$
 #
-# The test was made for forecasts over time, and the text doesn't say what its cases are here. They
-# could be the test pupils of one run, or the runs themselves. We try both, beside the
-# {term}`corrected resampled t-test`, which allows for the runs sharing their pupils.
+# A value far from zero gives a small {term}`p-value`. The test was made for forecasts over time,
+# and the text that we had doesn't say what its cases are here. They could be the test pupils of one
+# run, or the runs themselves. We try both, beside the {term}`corrected resampled t-test`, which
+# also takes the runs as its cases, but allows for their sharing most of their pupils.
 
 # %%
 from edubook.display.figures.rbe_ensemble import plot_p_values
@@ -346,7 +355,8 @@ p_values = {name: dm.pairwise_p_values(each, paper_models) for name, each in sce
 plot_p_values(p_values["75/25"][tests], "The same errors at 75/25, and three sets of p-values")
 
 # %% [markdown]
-# The top panel shows each pair's median p-value over the runs.
+# Each cell is the p-value for one pair of models. The first test gives one in every run, so the top
+# panel shows the median.
 
 # %% [markdown] tags=["finding"]
 # On one run's pupils the models can't be told apart, and the ensemble is significantly better than
@@ -379,8 +389,9 @@ table(every_pair.sort_values(dm.CORRECTED), "Every p-value, in order of the corr
 
 # %% [markdown]
 # Which answer should we believe? We can test the tests. Simulate a school in which two marks bear
-# equally on passing, and give each mark to one of two straight-line models. Neither is better, so a
-# sound test should find a difference in 5% of such schools.
+# equally on passing, and give each mark to one of two straight-line models. Neither is better, so
+# any difference that a test finds is a *false alarm*, and a sound test raises one in only 5% of
+# such schools. We add a fourth test, which pools the test pupils of all the runs as its cases.
 
 # %%
 from edubook.display.figures.rbe_ensemble import plot_false_alarms
@@ -414,9 +425,9 @@ table(weights.rename_axis("Member"), "The weights that were learnt at 75/25", di
 
 # %% [markdown] tags=["finding"]
 # Learnt weights swing from run to run, and usually leave several members out. They lean toward the
-# networks, partly because the same held-out rows chose the networks' stopping points. None of this
-# helps: accuracy is {glue:text}`75/25 / Learnt weights / accuracy` with learnt weights,
-# {glue:text}`75/25 / Equal weights / accuracy` with equal ones and
+# networks, perhaps because the same held-out rows chose when the networks stopped, which flatters
+# them there. None of this helps: accuracy is {glue:text}`75/25 / Learnt weights / accuracy` with
+# learnt weights, {glue:text}`75/25 / Equal weights / accuracy` with equal ones and
 # {glue:text}`75/25 / Ensemble / accuracy` with the paper's. When members agree this closely, equal
 # weights are hard to beat.
 
@@ -437,18 +448,20 @@ plot_shares(kept.head(8), "Only a mark and past failures are kept reliably", "Sh
 # %% [markdown] tags=["finding"]
 # Of {glue:text}`encoded` encoded columns, a run keeps from {glue:text}`fewest` to
 # {glue:text}`most`, with a median of {glue:text}`median`. The runs pick {glue:text}`different`
-# different sets, so one list of selected features is a single draw among many.
+# different sets, so any one list of selected features is partly luck.
 #
 # The paper's leading factors, early marks and failed courses, lead here too. A mark is the last
-# column standing in {glue:text}`importance / by elimination / a mark comes first / percent` of the
-# runs. Among the other columns, past failures come first in
-# {glue:text}`importance / by elimination / failures come next / percent` of the runs by
-# elimination, and in {glue:text}`importance / by correlation / failures come next / percent` by
-# plain correlation.
+# column that elimination keeps in
+# {glue:text}`importance / by elimination / a mark comes first / percent` of the runs. Among the
+# other columns, past failures are kept longest in
+# {glue:text}`importance / by elimination / failures come next / percent` of the runs, and correlate
+# most strongly with passing in
+# {glue:text}`importance / by correlation / failures come next / percent`.
 
 # %% [markdown]
-# The two marks correlate just over the filter's limit of 0.85, so it nearly always drops one. We
-# compare the runs that keep the second period's mark with those that lose it.
+# The paper's filter drops one of any two columns whose correlation is over 0.85. The two earlier
+# marks are just over that limit, so it nearly always drops one of them. We compare the runs that
+# keep the second period's mark with those that lose it.
 
 # %%
 second_mark = ["Kept" if "G2" in columns else "Dropped" for columns in chosen["by elimination"]]
@@ -457,7 +470,8 @@ by_mark = pd.DataFrame({"Runs": accuracy.size(), "Mean accuracy": accuracy.mean(
 table(by_mark.rename_axis("The second period's mark"), "The ensemble, by what the filter did")
 
 # %% [markdown] tags=["finding"]
-# Now and then it drops the more recent mark, and in those runs the ensemble does much worse.
+# Now and then the filter drops the more recent mark, and in those runs the ensemble does much
+# worse.
 
 # %% [markdown]
 # ### Would the paper's 12 columns change anything?
@@ -494,7 +508,7 @@ score_table(three, "Mean accuracy, with the range of 95% of runs below", columns
 # {glue:text}`12 features / Ensemble / accuracy`.
 #
 # The paper also reports a small gain from selection. We see that only for the two linear models,
-# while the forest and the GRUs do better with every column. The ensemble scores
+# while the forest and the GRUs do better with all the columns. The ensemble scores
 # {glue:text}`selected features / Ensemble / accuracy` with the selected features and
 # {glue:text}`all features / Ensemble / accuracy` with all of them, a gap that could be chance.
 
@@ -515,7 +529,7 @@ title = "With 12 columns too, every interval includes zero"
 plot_ranges(leads(on_twelve), title, "The ensemble's lead in accuracy", zero=True, bars="interval")
 
 # %% [markdown] tags=["finding"]
-# It does not, so the short row is not what hides its lead.
+# It does not, so our having fewer columns is not what hides its lead.
 
 # %% [markdown]
 # ## Do they mean what they seem to?
@@ -526,9 +540,10 @@ plot_ranges(leads(on_twelve), title, "The ensemble's lead in accuracy", zero=Tru
 
 # %% [markdown]
 # The paper's label comes from pupils' academic results, and its predictors are marks. The text
-# doesn't say whether they are the same marks. So our {term}`ladder` starts one rung above the
-# {term}`primary reading`, with the final mark among the predictors, and then steps back through the
-# school year.
+# doesn't say whether they are the same marks. So we build a {term}`ladder` of experiments, in which
+# each *rung* knows less than the one before. The top rung has the final mark among its predictors.
+# The second is our {term}`primary reading`, with the two earlier marks, and the rest step back
+# through the school year.
 
 # %%
 tables = {"with the final mark": pupils}
@@ -553,24 +568,25 @@ plot_ladder(run.summary, rungs, shown, "accuracy", "What is known matters far mo
 
 # %% [markdown] tags=["finding"]
 # With the final mark in hand, the models only have to find the number 11, and the ensemble scores
-# {glue:text}`with the final mark / Ensemble / accuracy`. That is reading the answer, and no
-# prediction. On these {glue:text}`selected features / Ensemble / accuracy / repeats` splits the
-# primary reading gives {glue:text}`selected features / Ensemble / accuracy`, the first period's
-# mark {glue:text}`first mark only / Ensemble / accuracy`, and no marks
-# {glue:text}`no marks / Ensemble / accuracy`, where calling everyone a pass gives
+# {glue:text}`with the final mark / Ensemble / accuracy`. That is {term}`data leakage`: the model
+# reads the answer. On these {glue:text}`selected features / Ensemble / accuracy / repeats` splits
+# it scores {glue:text}`selected features / Ensemble / accuracy` with both earlier marks,
+# {glue:text}`first mark only / Ensemble / accuracy` with the first alone, and
+# {glue:text}`no marks / Ensemble / accuracy` with none. Calling everyone a pass scores
 # {glue:text}`no marks / Do nothing / accuracy`. On no rung is the ensemble clearly ahead of its own
 # logistic regression or SVM.
 #
 # On the last rung the ensemble catches {glue:text}`no marks / Ensemble / specificity / percent` of
 # the failing pupils, against {glue:text}`selected features / Ensemble / specificity / percent` with
-# both marks. Even that rung is kinder than a school's first day. The file doesn't say when absences
-# were counted. And it gives no year to split by, so every rung trains on the final results of
-# the test pupils' classmates.
+# both marks. Even that rung knows more than a school would on the first day. It has absences, and
+# the file doesn't say when they were counted. And the file gives no year to split by, so every rung
+# trains on the final results of the test pupils' classmates.
 
 # %% [markdown]
 # ## Do the paper's numbers agree with each other?
 #
-# With no scores in our text, there is little [arithmetic](../book/arithmetic.md) to do.
+# The text that we had prints no scores, so there is little [arithmetic](../book/arithmetic.md) to
+# do.
 
 # %%
 from edubook.claims import arithmetic
@@ -580,10 +596,10 @@ check = arithmetic.weights_sum_to_one(printed)
 paper_table(arithmetic.as_table([check]), f"The paper's own weights: {', '.join(printed)}")
 
 # %% [markdown] tags=["finding"]
-# The shortfall is more than rounding can explain, and is harmless: we scale the weights to sum to
-# one. The feature count is harder to follow. Sections 2.3.2 and 2.3.3 give 17, the second of them
-# after preprocessing, and section 2.3.4 reduces 22 to 12. Encoding categories could turn 17 columns
-# into 22, but the text that we had doesn't say so.
+# The weights fall short of one by more than rounding can explain. That is harmless, as we scale
+# them to sum to one. The feature count is harder to follow. Sections 2.3.2 and 2.3.3 give 17, the
+# second of them after preprocessing, and section 2.3.4 reduces 22 to 12. Encoding categories could
+# turn 17 columns into 22, but the text that we had doesn't say so.
 
 # %% [markdown]
 # ## Every claim, and what we had to assume
@@ -601,11 +617,12 @@ table(derived.outcomes(verdicts, run.ledger), "Every claim, counted by its outco
 
 # %% [markdown]
 # A lead counts only if its corrected 95% interval is above zero. The *restatements* are claims
-# about the error rate and the Brier score of hard labels, which are both one minus the accuracy.
+# about the error rate and the Brier score of hard labels. Both are one minus the accuracy, so they
+# add nothing to the claims about accuracy.
 
 # %% [markdown] tags=["finding"]
-# Nearly all of these are too close to call. Comparisons between scenarios are the least sharp, as
-# their test pupils differ.
+# On the stand-in, nearly all the claims are too close to call. Comparisons between scenarios have
+# the widest intervals, as their test pupils differ.
 
 # %% tags=["remove-input"]
 from edubook.display.tables import verdict_table
