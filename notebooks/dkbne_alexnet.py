@@ -422,6 +422,7 @@ score_table(run.summary.query("experiment == @clipped"), "Pooled MAE, with the r
 
 # %%
 import numpy as np
+from sklearn.base import clone
 from sklearn.preprocessing import FunctionTransformer
 
 from edubook.claims.readings import Reading
@@ -438,7 +439,7 @@ clip = FunctionTransformer(np.clip, kw_args={"a_min": -3, "a_max": 3})
 def reading(columns, numbers, loss, batch_size):
     known = data if columns == "all" else data.drop(columns=odd_column)
     clipping = clip if numbers == "clipped z-scores" else "passthrough"
-    network = DKBNEAlexNetRegressor(loss=loss.lower(), batch_size=batch_size, width=width, **training)
+    network = clone(hybrid).set_params(loss=loss.lower(), batch_size=batch_size)
     model = make_pipeline(standardised_table(), clipping, network)
     return Reading(model, known, target, one_repeat, presentation, pooled=True)
 
@@ -785,8 +786,6 @@ table(side_by_side, f"The DKN's MAE on {outlier}", digits=2)
 # ```
 
 # %%
-from sklearn.base import clone
-
 squared = models["LightGBM"]
 absolute = clone(squared).set_params(lgbmregressor__objective="l1")
 losses = {"Squared error": squared, "Absolute error": absolute}

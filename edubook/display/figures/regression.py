@@ -55,20 +55,19 @@ def plot_spread(panels: dict[str, pd.DataFrame], title: str, axis: str) -> Pictu
 
 
 def plot_residuals(predictions: pd.DataFrame, title: str, axis: str) -> Picture:
-    """Predicted against observed, and the residuals against each. Darker is more rows."""
+    """Predicted against observed, and the residuals against observed. Darker is more rows."""
     observed, predicted = predictions["truth"], predictions["predicted"]
-    drawing, (left, middle, right) = theme.canvas(3.5, 1, 3)
+    drawing, (left, right) = theme.canvas(3.5, 1, 2)
     shades = LogNorm(1, max(10, len(predictions) / 30))
     cells = {"gridsize": 28, "cmap": "viridis_r", "norm": shades, "mincnt": 1, "linewidths": 0.1}
     counts = left.hexbin(observed, predicted, **cells)
     left.axline((observed.min(),) * 2, slope=1, color=theme.INK, linewidth=1)
     left.set(xlabel=f"Observed {axis}", ylabel=f"Predicted {axis}")
-    for axes, name, values in [(middle, "Observed", observed), (right, "Predicted", predicted)]:
-        axes.hexbin(values, observed - predicted, **cells)
-        axes.axhline(0, color=theme.INK, linewidth=1)
-        axes.set(xlabel=f"{name} {axis}", ylabel="Observed − predicted")
+    right.hexbin(observed, observed - predicted, **cells)
+    right.axhline(0, color=theme.INK, linewidth=1)
+    right.set(xlabel=f"Observed {axis}", ylabel="Observed − predicted")
     label = "Rows in a cell. On the black line a prediction is exact."
     bar: dict[str, Any] = {"location": "bottom", "shrink": 0.6, "aspect": 40, "extend": "max"}
-    drawing.colorbar(counts, ax=[left, middle, right], label=label, format="%d", **bar)
-    alt = "Densities of predicted against observed values, and of the residuals against each."
+    drawing.colorbar(counts, ax=[left, right], label=label, format="%d", **bar)
+    alt = "Densities of the predicted values and of the residuals, against the observed values."
     return picture(drawing, title, alt)
