@@ -3,11 +3,12 @@
 #
 # Adefemi and Mutanga {cite}`cnn_lstm` chain a convolutional network to an LSTM, and report an
 # accuracy of {glue:text}`OULAD / CNN–LSTM / accuracy / claimed` on one dataset, OULAD, and
-# {glue:text}`WOU / CNN–LSTM / accuracy / claimed` on another, WOU. The second comes back, at
-# {glue:text}`WOU / CNN–LSTM / accuracy`, on a table where one column gives the label away. For the
-# first we had to guess the task: our guess gives {glue:text}`OULAD / CNN–LSTM / accuracy`, and the
-# claim is reached by {glue:text}`readings / reaching` of the {glue:text}`readings / count` readings
-# that we tried, {glue:text}`readings / reaching without a leak` of them without a leak.
+# {glue:text}`WOU / CNN–LSTM / accuracy / claimed` on another, WOU. The second is within the range
+# of our reruns, whose mean is {glue:text}`WOU / CNN–LSTM / accuracy`, on a table where one column
+# gives the label away. For the first we had to guess the task: our guess gives
+# {glue:text}`OULAD / CNN–LSTM / accuracy`, and of the {glue:text}`readings / count` readings that
+# we tried, the {glue:text}`readings / reaching` that reach the claim are told the answer by a
+# column.
 #
 # {glue}`headline`
 
@@ -258,12 +259,13 @@ score_table(on_wou.summary.query("metric not in @weighted"), caption)
 # The hybrid's accuracy comes back, and so does the LSTM's. The two simpler networks do much
 # *better* than in the paper, and leave the hybrid no lead.
 #
-# The hybrid's precision of {glue:text}`WOU / CNN–LSTM / precision` is above the claimed
-# {glue:text}`WOU / CNN–LSTM / precision / claimed`. That may be a matter of averaging. The paper's
-# equations count good students alone, but weighted over both classes our precision is
-# {glue:text}`WOU / CNN–LSTM / precision_weighted`, and our recall
-# {glue:text}`WOU / CNN–LSTM / recall_weighted` against its
-# {glue:text}`WOU / CNN–LSTM / recall / claimed`. Both then match.
+# Averaging matters for the rest. The paper's equations count good students alone, and then the
+# hybrid's precision is {glue:text}`WOU / CNN–LSTM / precision` and its recall
+# {glue:text}`WOU / CNN–LSTM / recall`, where the paper has
+# {glue:text}`WOU / CNN–LSTM / precision / claimed` and
+# {glue:text}`WOU / CNN–LSTM / recall / claimed`. Weighted over both classes, ours are
+# {glue:text}`WOU / CNN–LSTM / precision_weighted` and
+# {glue:text}`WOU / CNN–LSTM / recall_weighted`, and match the paper's closely.
 
 # %% [markdown] tags=["worksheet", "remove-cell"]
 # Your turn. Change the network in the cells above: use another activation in `ReluLSTM`, say, or
@@ -361,12 +363,14 @@ hybrid = clone(networks["CNN–LSTM"]).set_params(stack_size=1)
 twice = run.repeated(splits.splitter, 2, quick=2, smoke=1)
 
 
-def reading(rows, label, columns, kept, smote, averaging):
+def reading(rows, label, columns, columns_kept, SMOTE_runs, averaging):
     sample = sample_of(*table_of(rows, label, columns))
     metric = "accuracy" if averaging == "over rows" else "recall_macro"
-    if smote == "before the split":
-        return Reading(hybrid, *preprocess_all_rows(*sample, kept, seed), twice, metric=metric)
-    return Reading(make_pipeline(*preprocessing(kept), hybrid), *sample, twice, metric=metric)
+    if SMOTE_runs == "before the split":
+        model, sample = hybrid, preprocess_all_rows(*sample, columns_kept, seed)
+    else:
+        model = make_pipeline(*preprocessing(columns_kept), hybrid)
+    return Reading(model, *sample, twice, metric=metric)
 
 
 # %% [markdown]
@@ -378,10 +382,22 @@ def reading(rows, label, columns, kept, smote, averaging):
 from edubook.display.figures.readings import plot_readings_curve
 
 readings = run.read_every_way(reading, most=24)
+quote(best_of_the_rest=readings.table["value"][~readings.reaching].max())
 plot_readings_curve(readings, "The claim is reached only with a leak")
 
 # %% [markdown] tags=["finding"]
-# READINGS
+# Our own guess scores {glue:text}`readings / primary` on the sample, a little less than with all
+# the rows. The claim is reached by {glue:text}`readings / reaching` of the
+# {glue:text}`readings / count` readings. Both predict withdrawal from a table that holds the day of
+# leaving, and the best of the others scores {glue:text}`best_of_the_rest`.
+#
+# The paper's own order of preprocessing counts as a leak, so only
+# {glue:text}`readings / without a leak` readings are free of any, and
+# {glue:text}`readings / reaching without a leak` of those reach the claim.
+
+# %% [markdown]
+# Which choices move the score? Each change below is an average over all the readings, from one
+# least-squares fit.
 
 # %%
 from edubook.display.tables import choice_table
@@ -389,7 +405,9 @@ from edubook.display.tables import choice_table
 choice_table(readings)
 
 # %% [markdown] tags=["finding"]
-# CHOICES
+# The columns matter most, and then the label and the rows. The averaging, the number of columns
+# kept and the place of SMOTE are worth about a point or less. An average hides that choices can act
+# together: the day of leaving does little until the label is withdrawal.
 
 # %% [markdown]
 # ### Does the training hold the score back?
@@ -416,7 +434,7 @@ score_table(without_rfe.summary, "With every column: mean accuracy, and its rang
 watched = clone(networks["CNN–LSTM"]).set_params(validation_share=0.2)
 rates = {f"Rate {rate}": clone(watched).set_params(learning_rate=rate) for rate in (0.01, 0.0001)}
 batches = {f"Batch {size}": clone(watched).set_params(batch_size=size) for size in (16, 64)}
-papers = "The paper's: rate 0.001, batch 32"
+papers = "Paper: rate 0.001, batch 32"
 settings = {papers: watched} | rates | batches
 sample = preprocess_all_rows(*sample_of(data, target), kept_features, seed)
 search = run.evaluate("search", settings, *sample, splits, inspect=keep_history)
@@ -435,10 +453,15 @@ title = "No setting comes near the claim"
 plot_scores(validation, "accuracy", title, axis="Validation accuracy on a sample of OULAD")
 
 # %% [markdown] tags=["finding"]
-# SEARCH
+# The paper's choice is as good as any, and the five are so close that the winner changes from split
+# to split. Its rate is the best of the three on
+# {glue:text}`best setting / CNN–LSTM / the paper's rate / count` of the
+# {glue:text}`search / Batch 16 / accuracy / repeats` splits, and its batch size on
+# {glue:text}`best setting / CNN–LSTM / the paper's batch size / count`.
 
 # %% [markdown]
-# Last, there may be too few {term}`epochs <epoch>`, which the learning curves would show.
+# Last, there may be too few {term}`epochs <epoch>`, which the learning curves would show. Each line
+# is the mean over the splits, and its band spans them all.
 
 # %%
 from edubook.display.figures.cnn_lstm import plot_learning_curves
@@ -451,30 +474,36 @@ run.record_all(derived.curve_findings(search.inspections[papers]))
 plot_learning_curves(curves, "The hybrid learns steadily, and does not overfit")
 
 # %% [markdown] tags=["finding"]
-# CURVES
+# As the paper says, both losses fall and stay together. On OULAD they are still creeping down, but
+# accuracy has gained little since the third epoch. Nothing here suggests that the shortfall is a
+# matter of training.
 
 # %% [markdown]
 # ### Is the hybrid significantly better?
 #
 # The paper's paired t-tests treat the four metrics of one split as four samples. We do the same on
 # each of our splits, and count a win when the hybrid is ahead at the paper's level of p < 0.001.
-# Beside that is the book's {term}`corrected resampled t-test`, which pairs the splits themselves.
+# The p-value shown is from the book's {term}`corrected resampled t-test`, which pairs the splits.
 
 # %%
+from edubook.display.figures.regression import p_text
 from edubook.display.tables import table
 
 run.record_all(derived.hybrid_wins(on_oulad))
 run.record_all(derived.between_datasets(on_oulad, on_wou))
-table(derived.leads([on_oulad, on_wou]), "The hybrid against each of its baselines")
+leads = derived.leads([on_oulad, on_wou])
+leads["Its p-value"] = leads["Its p-value"].map(p_text)
+table(leads, "The hybrid against each of its baselines")
 
 # %% [markdown] tags=["finding"]
-# TESTS
+# On OULAD, where the paper reports three such wins, its test never finds the hybrid ahead. Pairing
+# the splits shows no lead on either dataset, and on OULAD it puts the hybrid a little behind the
+# plain DNN.
 #
 # The paper also finds the hybrid significantly better on OULAD than on WOU, with a t of
-# {glue:text}`between datasets / CNN–LSTM / t / claimed`. Our t is
-# {glue:text}`between datasets / CNN–LSTM / t` on average: for us it is WOU that has the higher
-# scores. A difference in the other direction is not the same finding, and the paper's holds on
-# {glue:text}`between datasets / CNN–LSTM / higher on OULAD / count` of our splits.
+# {glue:text}`between datasets / CNN–LSTM / t / claimed`. For us it is WOU that has the higher
+# scores, and a difference in the other direction is not the same finding. So the paper's result
+# holds on {glue:text}`between datasets / CNN–LSTM / higher on OULAD / count` of our splits.
 #
 # Four metrics from one confusion matrix are not four samples, and
 # [an exercise](#cnn-lstm-t-test) shows what that can do.
@@ -522,8 +551,10 @@ dated, label = sample_of(
     *table_of("one an enrolment", "stayed or withdrew", "with the day of leaving")
 )
 undated = dated.drop(columns="day_of_leaving")
-run.evaluate("withdrawal with its date", contenders, dated, label, few, metrics=task.metrics)
-run.evaluate("withdrawal without its date", contenders, undated, label, few)
+with_day = run.evaluate(
+    "withdrawal with its date", contenders, dated, label, few, metrics=task.metrics
+)
+without_day = run.evaluate("withdrawal without its date", contenders, undated, label, few)
 
 # %% [markdown]
 # The second has a row a submission. We give the whole of that long table, with every column, to a
@@ -535,10 +566,9 @@ trees = run.sized(150, smoke=3)
 large["LightGBM"][-1].set_params(num_leaves=255, learning_rate=0.3, n_estimators=trees)
 copies, label = table_of("one a submission", "passed or not", "clicks and marks")
 by_student = run.repeated(GroupShuffleSplit(1, test_size=0.2), 3, quick=1, smoke=1)
-run.evaluate("submissions at random", large, copies, label, few)
-run.evaluate(
-    "submissions by student", large, copies, label, by_student, groups=students[label.index]
-)
+at_random = run.evaluate("submissions at random", large, copies, label, few)
+who = students[copies.index]
+apart = run.evaluate("submissions by student", large, copies, label, by_student, groups=who)
 
 # %% [markdown]
 # Here is each leak above its correction.
@@ -563,10 +593,10 @@ plot_ladder(run.summary, leaks, list(contenders), "accuracy", title, claimed=rea
 #
 # On submissions split at random, LightGBM scores
 # {glue:text}`submissions at random / LightGBM / accuracy` by recognising students whom it has met
-# in training, and {glue:text}`submissions by student / LightGBM / accuracy` on strangers. In the
-# readings above, the hybrid gained little from such copies. A few epochs on a few columns may be
-# too little to learn a student by heart. So this shows how a 99% can arise, but only the first leak
-# gave us one with the paper's own model.
+# in training, and {glue:text}`submissions by student / LightGBM / accuracy` on strangers. The
+# hybrid did not: none of our readings with a row a submission came near the claim. A few epochs on
+# a few columns may be too little to learn a student by heart. So this shows how a 99% can arise,
+# but only the first leak gave us one with the paper's own model.
 
 # %% [markdown]
 # ### The ladder for OULAD
@@ -576,8 +606,9 @@ plot_ladder(run.summary, leaks, list(contenders), "accuracy", title, claimed=rea
 # a training row. Then a student who enrolled twice stays on one side.
 
 # %%
-run.evaluate("inside the split", contenders, data, target, few)
-run.evaluate("by student", contenders, data, target, by_student, groups=students[data.index])
+who = students[data.index]
+second_rung = run.evaluate("inside the split", contenders, data, target, few)
+third_rung = run.evaluate("by student", contenders, data, target, by_student, groups=who)
 
 # %% [markdown]
 # Next we stand a quarter of the way through the course, when a warning could still help. We use
@@ -588,8 +619,8 @@ run.evaluate("by student", contenders, data, target, by_student, groups=students
 quarter = tables.at(share=0.25)
 no_marks_yet = dict.fromkeys(cnn_lstm.MARKS, 0)
 early = cnn_lstm.columns_of(quarter)[quarter.enrolled].fillna(no_marks_yet).dropna()
-label = passed[early.index]
-run.evaluate("first quarter", contenders, early, label, by_student, groups=students[early.index])
+label, who = passed[early.index], students[early.index]
+fourth_rung = run.evaluate("first quarter", contenders, early, label, by_student, groups=who)
 
 # %% [markdown]
 # That model still learns from the final results of the tested students' classmates, which nobody
@@ -602,10 +633,11 @@ from edubook.evaluation.group_splits import LastPeriod
 
 last_intake = LastPeriod(early["code_presentation"])
 forward = run.repeated(last_intake, 3, quick=1, smoke=1, same_rows=True)
-run.evaluate("next year", contenders, early, label, forward)
+last_rung = run.evaluate("next year", contenders, early, label, forward)
 
 # %% [markdown]
-# The students change on the way down, so read each rung against its own do-nothing baseline.
+# The first rung is the main experiment, and each of the others has three repeats. The students
+# change on the way down, so read each rung against its own do-nothing baseline.
 
 # %% [markdown] tags=["worksheet", "remove-cell"]
 # Before you draw the ladder, guess which of the four corrections costs the most.
@@ -618,7 +650,7 @@ rungs = {
     "Only the first quarter of the course": "first quarter",
     "Trained on earlier intakes": "next year",
 }
-title = "On OULAD, the corrections that matter are those of the calendar"
+title = "On OULAD, the correction that matters most is the day of prediction"
 plot_ladder(run.summary, rungs, list(contenders), "accuracy", title, claimed=readings.claimed)
 
 # %% [markdown] tags=["finding"]
@@ -629,10 +661,11 @@ plot_ladder(run.summary, rungs, list(contenders), "accuracy", title, claimed=rea
 #
 # What matters is the date. At a quarter of the course the hybrid scores
 # {glue:text}`first quarter / CNN–LSTM / accuracy` and LightGBM
-# {glue:text}`first quarter / LightGBM / accuracy`. Trained on earlier intakes they score
-# {glue:text}`next year / CNN–LSTM / accuracy` and {glue:text}`next year / LightGBM / accuracy`,
-# against {glue:text}`next year / Do nothing / accuracy` for doing nothing. That last rung is what a
-# school would see.
+# {glue:text}`first quarter / LightGBM / accuracy`, against
+# {glue:text}`first quarter / Do nothing / accuracy` for doing nothing. Trained on earlier intakes
+# they score {glue:text}`next year / CNN–LSTM / accuracy` and
+# {glue:text}`next year / LightGBM / accuracy`, against
+# {glue:text}`next year / Do nothing / accuracy`. That smaller lead is what a school would see.
 
 # %% [markdown]
 # ### The ladder for WOU
@@ -713,8 +746,9 @@ plot_scores(shuffled.summary, "accuracy", title, axis="The hybrid's accuracy on 
 
 # %% [markdown] tags=["finding"]
 # The hybrid scores {glue:text}`column order / Our order / accuracy` in our order, and
-# {glue:text}`column order / Shuffled / accuracy` in a random one. It does learn from the columns,
-# but hardly from their order, and the DNN, which knows no order, does at least as well.
+# {glue:text}`column order / Shuffled / accuracy` in a random one. Nearly all that it learns
+# survives the shuffle, and in the main experiment the DNN, which knows no order, did at least as
+# well.
 
 # %% [markdown]
 # ## Do the paper's numbers agree with each other?
@@ -788,9 +822,10 @@ pairs = {"Hybrid: OULAD against WOU": (percent["OULAD", "CNN–LSTM"], percent["
 for dataset, rival in percent.drop(columns="CNN–LSTM", level=1):
     name = f"{dataset}: hybrid against {rival}"
     pairs[name] = percent[dataset, "CNN–LSTM"], percent[dataset, rival]
-redone = {name: ttest_rel(*pair)[:2] for name, pair in pairs.items()}
+tests = {name: ttest_rel(*pair) for name, pair in pairs.items()}
+redone = {name: (test.statistic, p_text(test.pvalue)) for name, test in tests.items()}
 redone = pd.DataFrame(redone, ["Statistic t", "Its p-value"]).T
-paper_table(redone, "The paper's t-tests, redone from its Tables 4 and 5", digits=4)
+paper_table(redone, "The paper's t-tests, redone from its Tables 4 and 5", digits=2)
 
 # %% [markdown] tags=["finding"]
 # The paper's t of {glue:text}`between datasets / CNN–LSTM / t / claimed` and p of

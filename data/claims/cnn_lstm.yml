@@ -220,7 +220,7 @@ assumptions:
     why: >-
       Section 3.4 says so. Section 3.2 speaks of a balanced training set, and the ladder's second
       rung is that reading.
-    choice: smote
+    choice: SMOTE_runs
     options: [before the split, inside the split]
     leaks: [before the split]
   - open: How many columns recursive feature elimination keeps
@@ -230,7 +230,7 @@ assumptions:
     why: >-
       Our text names neither the learner nor the number. An LSTM's cost grows with each column.
       The chapter shows what keeping every column is worth.
-    choice: kept
+    choice: columns_kept
     options: [16, 8, 32]
   - open: The 80/20 split
     ours: Random and stratified.

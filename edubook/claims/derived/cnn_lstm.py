@@ -68,7 +68,7 @@ def leads(experiments: Sequence[Experiment]) -> pd.DataFrame:
             ours, wins = experiment.compare(HYBRID, rival, "accuracy"), _wins(experiment, rival)
             share = f"{wins.sum()} of {len(wins)}"
             rows[f"{experiment.name}, {rival}"] = ours.mean, ours.p_value, share
-    headings = ["Lead in accuracy", "Its p-value, pairing splits", "Wins by the paper's test"]
+    headings = ["Lead in accuracy", "Its p-value", "Wins by the paper's test"]
     return pd.DataFrame(rows, headings).T.rename_axis("Rival")
 
 
