@@ -434,7 +434,7 @@ score_table(without_rfe.summary, "With every column: mean accuracy, and its rang
 watched = clone(networks["CNN–LSTM"]).set_params(validation_share=0.2)
 rates = {f"Rate {rate}": clone(watched).set_params(learning_rate=rate) for rate in (0.01, 0.0001)}
 batches = {f"Batch {size}": clone(watched).set_params(batch_size=size) for size in (16, 64)}
-papers = "Paper: rate 0.001, batch 32"
+papers = "The paper's settings"
 settings = {papers: watched} | rates | batches
 sample = preprocess_all_rows(*sample_of(data, target), kept_features, seed)
 search = run.evaluate("search", settings, *sample, splits, inspect=keep_history)

@@ -37,6 +37,7 @@ def plot_learning_curves(histories: Mapping[str, Sequence[pd.DataFrame]], title:
                 sns.lineplot(epochs, x="epoch", y=y, errorbar=("pi", 100), ax=axes, **look)
             axes.set(xlabel="Epoch", ylabel=capitalised(measure))
         column[0].set_title(name)
+        column[0].locator_params(axis="x", integer=True)
     drawing.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     alt = f"Training and validation loss and accuracy by epoch, on {' and '.join(histories)}."
     return picture(drawing, title, alt)
