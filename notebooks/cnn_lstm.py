@@ -3,12 +3,14 @@
 #
 # Adefemi and Mutanga {cite}`cnn_lstm` chain a convolutional network to an LSTM, and report an
 # accuracy of {glue:text}`OULAD / CNN–LSTM / accuracy / claimed` on one dataset, OULAD, and
-# {glue:text}`WOU / CNN–LSTM / accuracy / claimed` on another, WOU. The second is within the range
-# of our reruns, whose mean is {glue:text}`WOU / CNN–LSTM / accuracy`, on a table where one column
-# gives the label away. For the first we had to guess the task: our guess gives
-# {glue:text}`OULAD / CNN–LSTM / accuracy`, and of the {glue:text}`readings / count` readings that
-# we tried, the {glue:text}`readings / reaching` that reach the claim are told the answer by a
-# column.
+# {glue:text}`WOU / CNN–LSTM / accuracy / claimed` on another, WOU. The figure for WOU comes back:
+# it is within the range of our reruns, whose mean is {glue:text}`WOU / CNN–LSTM / accuracy`. But in
+# that table one column gives the label away.
+#
+# For OULAD we had to guess the rows, the columns and the label, and our guess gives
+# {glue:text}`OULAD / CNN–LSTM / accuracy`. We tried {glue:text}`readings / count` ways of reading
+# the paper, and the {glue:text}`readings / reaching` that reach the claim have a column that holds
+# the answer. We can't know whether the authors' table had one.
 #
 # {glue}`headline`
 
@@ -91,11 +93,11 @@ quote(complete=len(data), lost_passed=f"{passed.drop(data.index).mean():.0%}")
 
 # %% [markdown]
 # That leaves {glue:text}`complete` of {glue:text}`sizes / OULAD / rows` enrolments. Most of those
-# lost never received a mark, and only {glue:text}`lost_passed` of the lost passed, so the easiest
-# weak students are gone.
+# dropped never received a mark, and only {glue:text}`lost_passed` of them passed. So the weak
+# students who are easiest to spot are gone.
 #
-# The second dataset, WOU, is one science course at Western University. It has six marks, a total
-# and a course grade for each of {glue:text}`sizes / WOU / rows` students.
+# The second dataset, WOU, is one science course at Western University in Ontario. It has six marks,
+# a total and a course grade for each of {glue:text}`sizes / WOU / rows` students.
 
 # %%
 from edubook.datasets import wou
@@ -117,15 +119,16 @@ title = "In OULAD the classes overlap; in WOU one column parts them"
 plot_histograms(marks, {True: "Good", False: "Weak"}, title)
 
 # %% [markdown] tags=["finding"]
-# In WOU, all the way. The rule "good means a total of 60 or more" is right about
-# {glue:text}`rule_right` students, with no network at all.
+# In WOU one column is enough. The rule "good means a total of 60 or more" is right about
+# {glue:text}`rule_right` of the {glue:text}`sizes / WOU / rows` students, with no network at all.
 
 # %% [markdown]
 # ## The model
 #
-# The paper turns categories into one-hot columns, scales each column to run from 0 to 1, balances
-# the classes with {term}`SMOTE`, and keeps the best columns by *recursive feature elimination*
-# (RFE): fit a simple model, drop the columns with the smallest weights, and repeat.
+# The paper turns each category into a column of zeros and ones (*one-hot* encoding), scales each
+# column to run from 0 to 1, balances the classes with {term}`SMOTE`, and keeps the best columns by
+# *recursive feature elimination* (RFE): fit a simple model, drop the columns with the smallest
+# weights, and repeat.
 
 # %%
 from edubook.models.cnn_lstm.preparation import preprocess_all_rows, preprocessing
@@ -133,8 +136,10 @@ from edubook.models.cnn_lstm.preparation import preprocess_all_rows, preprocessi
 show_source(preprocessing)
 
 # %% [markdown]
-# Only then does it split the rows, so the test rows have had a say in every step. That is *data
-# leakage*, and we will measure what it is worth. WOU has only eight columns, and keeps them all.
+# Its section 3.4 splits the rows only after all this, so the test rows have had a say in every
+# step. That is *data leakage*. Its section 3.2 speaks of a balanced *training* set, which suggests
+# the other order. We follow section 3.4, and will measure what the difference is worth. WOU has
+# only eight columns, and keeps them all.
 
 # %%
 from textwrap import fill
@@ -197,9 +202,9 @@ show_source(Head, CNNLSTM)
 print(CNNLSTM(filters=64, units=width, dense_units=width, dropout=0.5, classes=2))
 
 # %% [markdown]
-# The hybrid has three baselines: a deep network of dense layers alone (DNN), and itself without the
-# LSTM or without the convolution. Each classifier below trains its network as the paper does, with
-# Adam at a rate of 0.001 in batches of 32.
+# The paper sets the hybrid against three baselines: a deep network of dense layers alone (DNN), a
+# CNN, and an LSTM. We build those two as the hybrid with one part taken out. Each classifier below
+# trains its network as the paper does, with Adam at a rate of 0.001 in batches of 32.
 
 # %%
 from edubook.models.cnn_lstm import CNNClassifier, CNNLSTMClassifier, DNNClassifier, LSTMClassifier
@@ -215,10 +220,11 @@ networks = {
 # %% [markdown]
 # ## Do the numbers come back?
 #
-# The paper reports one 80/20 split. We make {glue:text}`OULAD / CNN–LSTM / accuracy / repeats` on
-# each dataset, and give the range in which one more would fall. A {term}`do-nothing baseline`, and
-# {term}`LightGBM` with its default settings, run beside the networks. We also keep the *weighted*
-# precision, recall and F1, which average over both classes.
+# The paper reports one 80/20 split. We draw {glue:text}`OULAD / CNN–LSTM / accuracy / repeats` such
+# splits of each dataset, and give the range in which the score of one more would fall. A
+# {term}`do-nothing baseline`, and {term}`LightGBM` with its default settings, run beside the
+# networks. We also keep the *weighted* precision, recall and F1, which are worked out for each
+# class in turn, and averaged by the classes' sizes.
 
 # %% [markdown] tags=["worksheet", "remove-cell"]
 # Before you run this, look at the histograms again, and guess the hybrid's accuracy on each
@@ -259,9 +265,9 @@ score_table(on_wou.summary.query("metric not in @weighted"), caption)
 # The hybrid's accuracy comes back, and so does the LSTM's. The two simpler networks do much
 # *better* than in the paper, and leave the hybrid no lead.
 #
-# Averaging matters for the rest. The paper's equations count good students alone, and then the
-# hybrid's precision is {glue:text}`WOU / CNN–LSTM / precision` and its recall
-# {glue:text}`WOU / CNN–LSTM / recall`, where the paper has
+# Precision and recall depend on how they are averaged. The paper's equations take good students as
+# the positive class, and then the hybrid's precision is {glue:text}`WOU / CNN–LSTM / precision` and
+# its recall {glue:text}`WOU / CNN–LSTM / recall`, where the paper has
 # {glue:text}`WOU / CNN–LSTM / precision / claimed` and
 # {glue:text}`WOU / CNN–LSTM / recall / claimed`. Weighted over both classes, ours are
 # {glue:text}`WOU / CNN–LSTM / precision_weighted` and
@@ -290,8 +296,8 @@ score_table(on_wou.summary.query("metric not in @weighted"), caption)
 # %% [markdown]
 # ### Did we guess wrong?
 #
-# Perhaps. So we listed the other reasonable guesses, or *readings* of the paper, and then ran them.
-# The label could leave out those who withdrew, or could be withdrawal itself.
+# On OULAD we may have. So we listed the other reasonable guesses, or *readings* of the paper, and
+# then ran them. The label could leave out those who withdrew, or could be withdrawal itself.
 
 # %%
 outcomes = tables.outcomes
@@ -332,9 +338,9 @@ def table_of(rows, label, columns):
 
 
 # %% [markdown]
-# To afford many readings we train each on a **sample** of whole students, of about 7,500 rows. For
-# our own guess SMOTE brings that to about 9,000, which is the size of table that the paper's
-# confidence intervals imply, as we will see.
+# To afford many readings, we train each on a **sample** of about 7,500 rows, which takes all of a
+# student's rows or none. For our own guess SMOTE brings that to about 9,000, which is the size of
+# table that the paper's confidence intervals imply, as we will see.
 
 # %%
 from sklearn.model_selection import GroupShuffleSplit
@@ -388,16 +394,17 @@ plot_readings_curve(readings, "The claim is reached only with a leak")
 # %% [markdown] tags=["finding"]
 # Our own guess scores {glue:text}`readings / primary` on the sample, a little less than with all
 # the rows. The claim is reached by {glue:text}`readings / reaching` of the
-# {glue:text}`readings / count` readings. Both predict withdrawal from a table that holds the day of
-# leaving, and the best of the others scores {glue:text}`best_of_the_rest`.
+# {glue:text}`readings / count` readings. Those predict withdrawal from a table that holds the day
+# of leaving, and the best of the others scores {glue:text}`best_of_the_rest`.
 #
-# The paper's own order of preprocessing counts as a leak, so only
+# Preprocessing before the split counts as a leak too, even in our primary reading. So only
 # {glue:text}`readings / without a leak` readings are free of any, and
 # {glue:text}`readings / reaching without a leak` of those reach the claim.
 
 # %% [markdown]
-# Which choices move the score? Each change below is an average over all the readings, from one
-# least-squares fit.
+# Which choices move the score? The table shows how far the score moves, on average, when another
+# option takes the place of ours. The changes come from one linear regression of the readings'
+# scores on their options.
 
 # %%
 from edubook.display.tables import choice_table
@@ -406,14 +413,15 @@ choice_table(readings)
 
 # %% [markdown] tags=["finding"]
 # The columns matter most, and then the label and the rows. The averaging, the number of columns
-# kept and the place of SMOTE are worth about a point or less. An average hides that choices can act
-# together: the day of leaving does little until the label is withdrawal.
+# kept and the place of SMOTE are worth about one percentage point or less. An average hides that
+# choices can act together: the day of leaving does little until the label is withdrawal.
 
 # %% [markdown]
 # ### Does the training hold the score back?
 #
-# No reading kept more than 32 columns, as each one costs the LSTM time. So the two fastest learners
-# get every column, and all the rows. Like the other side experiments, this has three repeats.
+# Perhaps RFE throws away columns that matter. No reading kept more than 32, as each one costs the
+# LSTM time. So we give every column, and all the rows, to the two fastest learners. No claim rests
+# on this, so it has only three repeats.
 
 # %%
 few = run.repeated(splits.splitter, 3, quick=1, smoke=1)
@@ -423,7 +431,7 @@ without_rfe = run.evaluate("every column", fastest, *every_column, few)
 score_table(without_rfe.summary, "With every column: mean accuracy, and its range")
 
 # %% [markdown] tags=["finding"]
-# That is worth little, and even a strong learner is far from the claim.
+# The extra columns are worth little, and even a strong learner is far from the claim.
 
 # %% [markdown]
 # Next come the settings. The paper tried three learning rates and some batch sizes, so we set its
@@ -481,9 +489,11 @@ plot_learning_curves(curves, "The hybrid learns steadily, and does not overfit")
 # %% [markdown]
 # ### Is the hybrid significantly better?
 #
-# The paper's paired t-tests treat the four metrics of one split as four samples. We do the same on
-# each of our splits, and count a win when the hybrid is ahead at the paper's level of p < 0.001.
-# The p-value shown is from the book's {term}`corrected resampled t-test`, which pairs the splits.
+# A *paired t-test* asks whether the differences within some pairs are too consistent to be chance.
+# The paper's tests have four pairs: the two models' accuracy, precision, recall and F1 on one
+# split. We do the same on each of our splits, and count a win when the hybrid is ahead at the
+# paper's level of p < 0.001. The p-value shown is from the book's
+# {term}`corrected resampled t-test`, which pairs the splits.
 
 # %%
 from edubook.display.figures.regression import p_text
@@ -496,16 +506,16 @@ leads["Its p-value"] = leads["Its p-value"].map(p_text)
 table(leads, "The hybrid against each of its baselines")
 
 # %% [markdown] tags=["finding"]
-# On OULAD, where the paper reports three such wins, its test never finds the hybrid ahead. Pairing
-# the splits shows no lead on either dataset, and on OULAD it puts the hybrid a little behind the
-# plain DNN.
+# The paper reports such a win over each baseline. It names no dataset, and we take it to mean
+# OULAD, where its test never finds our hybrid ahead. Pairing the splits shows no lead on either
+# dataset, and on OULAD it puts the hybrid a little behind the plain DNN.
 #
 # The paper also finds the hybrid significantly better on OULAD than on WOU, with a t of
 # {glue:text}`between datasets / CNN–LSTM / t / claimed`. For us it is WOU that has the higher
 # scores, and a difference in the other direction is not the same finding. So the paper's result
 # holds on {glue:text}`between datasets / CNN–LSTM / higher on OULAD / count` of our splits.
 #
-# Four metrics from one confusion matrix are not four samples, and
+# Four metrics from one confusion matrix are not four independent samples, and
 # [an exercise](#cnn-lstm-t-test) shows what that can do.
 
 # %% [markdown]
@@ -527,8 +537,9 @@ table(derived.times(run.ledger, [on_oulad, on_wou]), caption)
 #
 # ### Two leaks on OULAD
 #
-# Two leaks deserve a closer look, each beside its correction. We can't know whether the authors had
-# either. From here on the preprocessing is inside the split, so that each leak shows alone.
+# Two of the readings' leaks deserve a closer look, each beside its correction. We can't know
+# whether the authors had either. From here on the preprocessing is inside the split, so that each
+# leak shows alone.
 
 
 # %%
@@ -557,8 +568,8 @@ with_day = run.evaluate(
 without_day = run.evaluate("withdrawal without its date", contenders, undated, label, few)
 
 # %% [markdown]
-# The second has a row a submission. We give the whole of that long table, with every column, to a
-# larger LightGBM. The correction keeps each student on one side of the split.
+# The second has one row for each submission. We give the whole of that long table, with every
+# column, to a larger LightGBM. The correction keeps each student on one side of the split.
 
 # %%
 large = yardsticks()
@@ -593,17 +604,18 @@ plot_ladder(run.summary, leaks, list(contenders), "accuracy", title, claimed=rea
 #
 # On submissions split at random, LightGBM scores
 # {glue:text}`submissions at random / LightGBM / accuracy` by recognising students whom it has met
-# in training, and {glue:text}`submissions by student / LightGBM / accuracy` on strangers. The
-# hybrid did not: none of our readings with a row a submission came near the claim. A few epochs on
-# a few columns may be too little to learn a student by heart. So this shows how a 99% can arise,
-# but only the first leak gave us one with the paper's own model.
+# in training, and {glue:text}`submissions by student / LightGBM / accuracy` on students who are new
+# to it. The hybrid did not profit in this way: none of our readings with a row for each submission
+# came near the claim. A few epochs on a few columns may be too little to learn a student by heart.
+# So this shows how a 99% can arise, but only the first leak gave us one with the paper's own model.
 
 # %% [markdown]
 # ### The ladder for OULAD
 #
-# Back to our own guess, with all of its rows, and down a {term}`ladder`, one correction a rung.
-# First the preprocessing moves inside the split, so that no test row is invented or helps to invent
-# a training row. Then a student who enrolled twice stays on one side.
+# We go back to our own guess, with all of its rows, and build a {term}`ladder`, which corrects one
+# thing at each *rung*. First the preprocessing moves inside the split, so that no test row is
+# invented or helps to invent a training row. Then a student who enrolled twice stays on one side of
+# the split.
 
 # %%
 who = students[data.index]
@@ -654,10 +666,10 @@ title = "On OULAD, the correction that matters most is the day of prediction"
 plot_ladder(run.summary, rungs, list(contenders), "accuracy", title, claimed=readings.claimed)
 
 # %% [markdown] tags=["finding"]
-# The two textbook leaks hardly matter here: the hybrid scores
+# The first two corrections hardly matter here: the hybrid scores
 # {glue:text}`inside the split / CNN–LSTM / accuracy` with the preprocessing inside the split, and
 # {glue:text}`by student / CNN–LSTM / accuracy` on new students. The classes are not far from
-# balanced, so most weak rows were real all along.
+# balanced, so SMOTE had few rows to invent.
 #
 # What matters is the date. At a quarter of the course the hybrid scores
 # {glue:text}`first quarter / CNN–LSTM / accuracy` and LightGBM
@@ -712,7 +724,9 @@ score_table(hybrids_scores, "The hybrid on WOU: mean scores, and their ranges", 
 # {glue:text}`SMOTE inside the split / CNN–LSTM / accuracy / percent`, but its precision falls from
 # {glue:text}`As described / CNN–LSTM / precision / percent` to
 # {glue:text}`SMOTE inside the split / CNN–LSTM / precision / percent`. It flags about the same
-# share of good students as before, but they now far outnumber the weak.
+# share of good students as before, but they now far outnumber the weak. LightGBM, whose trees can
+# cut the total at 60, keeps a precision of
+# {glue:text}`SMOTE inside the split / LightGBM / precision / percent`.
 
 # %%
 title = "On WOU, the earlier the warning, the more of it is false alarms"
@@ -808,8 +822,9 @@ paper_table(
 
 # %% [markdown] tags=["finding"]
 # Each interval is sound in itself, and a test set of about 1,800 rows fits all four. That is a
-# fifth of 9,000, and far below our {glue:text}`tested`. So the paper's OULAD table may have been
-# much smaller than ours, which is one more sign that our guess at its rows is not the authors'.
+# fifth of 9,000, and far below the {glue:text}`tested` rows that we test on. So the paper's OULAD
+# table may have been much smaller than ours, which is one more sign that our guess at its rows is
+# not the authors'.
 
 # %% [markdown]
 # Last, the t-tests. We run them on the paper's own tables, with the four metrics as four pairs.
@@ -830,7 +845,8 @@ paper_table(redone, "The paper's t-tests, redone from its Tables 4 and 5", digit
 # %% [markdown] tags=["finding"]
 # The paper's t of {glue:text}`between datasets / CNN–LSTM / t / claimed` and p of
 # {glue:text}`between datasets / CNN–LSTM / p / claimed` come back exactly, and so do its three
-# p-values below 0.001 on OULAD. That is how we know what its tests paired.
+# p-values below 0.001 on OULAD. That is how we know what its tests paired. On WOU the test against
+# the LSTM would not be significant, which is why we take those three to be OULAD's.
 
 # %% [markdown]
 # ## Every claim, and what we had to assume
@@ -873,7 +889,6 @@ verdict_table(verdicts.query("verdict == 'not testable'"), "What we could not te
 # %% tags=["remove-cell"]
 from edubook.display.figures.ranges import plot_claims
 
-# The figure at the top of the page.
 claims = {f"{dataset}, {name}": f"{dataset}, {name}: accuracy" for dataset, name in printed.index}
 title = "The hybrid's accuracy comes back on WOU, and not on our guess at OULAD's task"
 quote(headline=plot_claims(verdicts, claims, title, "Accuracy on one 80/20 split"))
