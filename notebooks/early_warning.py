@@ -14,7 +14,7 @@
 # {glue}`headline`
 
 # %% [markdown] tags=["worksheet", "remove-cell"]
-# # Early warning: which of these would a school want?
+# # Early warning: after four weeks, can we tell who will need help?
 #
 # You will put all five papers' models on one task: after four weeks of a course, find the students
 # who will fail or withdraw. Then you will see what a tutor would get from the list, and who bears
