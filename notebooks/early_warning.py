@@ -2,10 +2,12 @@
 # # Early warning: which of these would a school want?
 #
 # We put all five papers' models on one task: after four weeks of a course, find the students who
-# will fail or withdraw. We train on courses that have ended and test on the next intake, where a
-# blend of three plain learners scores an AUC of {glue:text}`week 4, October 2014 / Our blend / auc`
-# and logistic regression {glue:text}`week 4, October 2014 / Logistic regression / auc`. If each
-# tutor calls the tenth of their course that the blend ranks highest,
+# will fail or withdraw in the next intake. With the same tuning their AUCs run from
+# {glue:text}`week 4, October 2014 / CNN–LSTM / auc` to
+# {glue:text}`week 4, October 2014 / DKBNE-AlexNet / auc`, where logistic regression scores
+# {glue:text}`week 4, October 2014 / Logistic regression / auc` and our blend of three plain
+# learners {glue:text}`week 4, October 2014 / Our blend / auc`. If each tutor calls the tenth of
+# their course that the blend ranks highest,
 # {glue:text}`week 4, October 2014 / Our blend / called who are at risk / percent` of those called
 # go on to fail or withdraw, against
 # {glue:text}`week 4, October 2014 / Do nothing / called who are at risk / percent` of a tenth
@@ -149,7 +151,11 @@ gains.index = pd.Index(sorted(intakes.unique()), name="Intake left out")
 table(gains, "AUC gained by relative columns in week 4, on the students set aside")
 
 # %% [markdown] tags=["finding"]
-# DRIFT.
+# On two intakes it makes little difference. On the other two it mends a large loss for logistic
+# regression, and a smaller one for LightGBM. Over all four, logistic regression goes from
+# {glue:text}`set aside, as counted / Logistic regression / auc` to
+# {glue:text}`set aside, relative / Logistic regression / auc`. So every model gets the relative
+# columns.
 
 # %% [markdown]
 # ### The same tuning for all
@@ -174,7 +180,8 @@ table(gains, "AUC gained by relative columns in week 4, on the students set asid
 # Settings that suited a paper's own table may not suit this one. So each of the five gets four
 # tries, and so do logistic regression and {term}`LightGBM`. Every try trains on the students set
 # aside in 2013, and is scored on those of February 2014. (Only a paper-scale run repeats the
-# tries of the papers' models.)
+# tries of the papers' models.) We wrote each list with some of its scores already in view, and had
+# also tried the CNN–LSTM in larger batches on these students, where it did worse.
 
 # %%
 from edubook.evaluation.group_splits import OneSplit
@@ -197,7 +204,12 @@ table(
 )
 
 # %% [markdown] tags=["finding"]
-# TUNING.
+# Every model can do better than its first try, which has its chapter's or its library's settings.
+# HybridStackNet does best with most of the columns, as its paper kept 15 of 18, and the CNN–LSTM
+# with twice the 16 that its chapter keeps. Logistic regression gains most, from
+# {glue:text}`tuning Logistic regression / C = 1 / auc` to
+# {glue:text}`tuning Logistic regression / C = 0.001 / auc`, through a stronger penalty on its
+# weights (a smaller C). An untuned baseline would have flattered all the others.
 
 # %% [markdown]
 # ### A model of our own
@@ -210,7 +222,7 @@ table(
 from edubook.display.figures.diagram import plot_diagram
 
 members = [
-    "400 small boosted trees\nwith random thresholds",
+    "400 small boosted trees with random thresholds",
     "A logistic regression with a\ncross-validated penalty",
     "100 extra trees",
 ]
@@ -270,7 +282,7 @@ from edubook.evaluation.group_tests import intervals
 
 scores = {week: intervals(drawn[week]) for week in tasks}
 quote(
-    headline=plot_contest(scores, row_caps, "Who will fail or withdraw? The test on October 2014")
+    headline=plot_contest(scores, row_caps, "In October 2014, the week matters more than the model")
 )
 weeks_table(scores, "October 2014: mean scores, with their 95% intervals below them")
 
@@ -283,10 +295,27 @@ from edubook.display.figures.early_warning import plot_leads
 from edubook.evaluation.flagging import leads
 
 blend_leads = {week: leads(drawn[week], "Our blend") for week in tasks}
-plot_leads(blend_leads, row_caps, "The blend's lead over each of the other models")
+plot_leads(blend_leads, row_caps, "The blend leads, but the nearest models by little")
 
 # %% [markdown] tags=["finding"]
-# CONTEST.
+# The blend leads every other model in both weeks, but the nearest ones by little. In week 4 it is
+# {glue:text}`week 4, October 2014 / DKBNE-AlexNet / AUC behind our blend` ahead of DKBNE-AlexNet,
+# the best of the papers' models, which scores about the same as LightGBM and logistic regression.
+# Remember that the blend had more tries than they did.
+#
+# The blend adds less still to its own members. Its boosted trees alone score
+# {glue:text}`week 4, October 2014 / Blend's boosted trees / auc` in week 4 and its linear model
+# {glue:text}`week 4, October 2014 / Blend's linear model / auc`, and the interval of its lead over
+# the linear model includes zero. What blending buys is not having to know beforehand which member
+# will do best.
+#
+# HybridStackNet and the RBE ensemble are held back by their samples. Training on HybridStackNet's
+# sample costs the blend
+# {glue:text}`week 4, October 2014 / Our blend on a sample / AUC behind our blend`, which is less
+# than half of HybridStackNet's gap of
+# {glue:text}`week 4, October 2014 / HybridStackNet / AUC behind our blend`. And four more weeks of
+# waiting gain more than any choice of model: the lowest score of week 8,
+# {glue:text}`week 8, October 2014 / CNN–LSTM / auc`, is above the highest of week 4.
 
 # %% [markdown]
 # ## What does a tutor get?
@@ -312,7 +341,19 @@ calls = pd.concat([by_course, one_list]).reset_index()
 score_table(calls, "Week 4 of October 2014: shares, with their 95% intervals", digits=2)
 
 # %% [markdown] tags=["finding"]
-# TUTOR.
+# Of the students whom tutors call from the blend's lists,
+# {glue:text}`week 4, October 2014 / Our blend / called who are at risk / percent` go on to fail or
+# withdraw, against
+# {glue:text}`week 4, October 2014 / Do nothing / called who are at risk / percent` at random. Most
+# of the other models are within a point or two of that, so a tutor would hardly notice the choice.
+# One list for all courses looks better, at
+# {glue:text}`week 4, October 2014 / Our blend / at risk on one list for all courses / percent`, but
+# only by moving calls from some courses to others. It is not what a tutor gets.
+#
+# The calls still reach only
+# {glue:text}`week 4, October 2014 / Our blend / at risk who are called / percent` of those at risk.
+# Even a perfect list of one student in ten could reach only about a quarter of them, so here the
+# limit is the tutor's time.
 
 # %% [markdown]
 # ### Can the risks be taken at their word?
@@ -326,14 +367,17 @@ from edubook.evaluation.calibration import calibration_summary, reliability
 
 contenders = [*CHOSEN, "Our blend"]
 risks = predictions[predictions["model"].isin(contenders)]
-plot_calibration(reliability(risks), "Predicted and observed risks in week 4 of October 2014")
+plot_calibration(reliability(risks), "Most models' risks run a little high in week 4")
 
 # %%
 calibration = calibration_summary(risks)
 table(calibration.drop(columns="Brier score"), "Shares at risk, and the mean gap from the line")
 
 # %% [markdown] tags=["finding"]
-# CALIBRATION.
+# DKBNE-AlexNet's and logistic regression's risks are the nearest to the truth. The blend's run a
+# little high, by about three points on average. HybridStackNet's and the CNN–LSTM's run highest, as
+# one would expect of models trained on balanced classes. That does no harm to a ranking, but such a
+# risk should not be read to a student as a probability.
 
 # %% [markdown]
 # ### What does it cost?
@@ -343,7 +387,8 @@ seconds = october[4].durations.groupby("model")["fit_seconds"].mean()[contenders
 table(seconds.to_frame("Seconds"), "One fit on one processor core, in week 4", digits=1)
 
 # %% [markdown] tags=["finding"]
-# COST.
+# Cost need not decide anything, as no fit here takes a minute. But on this task the slower models
+# buy nothing with their time.
 
 # %% [markdown]
 # ### How early?
@@ -378,7 +423,12 @@ for week, task in every_week.items():
 plot_calls(lists, "A longer list, or a later one, finds more of those at risk")
 
 # %% [markdown] tags=["finding"]
-# LISTS.
+# Calling a fifth of each course in week 2 finds
+# {glue:text}`week 2, October 2014 / Our blend / at risk found by calling 20% / percent` of those at
+# risk. That is more than calling a tenth finds in week 8, at
+# {glue:text}`week 8, October 2014 / Our blend / at risk found by calling 10% / percent`, and it
+# comes six weeks sooner. Each week counts only the students who are still there, so a late list has
+# also lost those who left meanwhile.
 
 # %% [markdown]
 # ### What if marks come late?
@@ -411,7 +461,9 @@ ends = {"mean": "Change in AUC", "low": "From", "high": "To"}
 table(pd.DataFrame(delays).T.rename(columns=ends), "Marks 14 days late, with 95% intervals")
 
 # %% [markdown] tags=["finding"]
-# LATE.
+# A fortnight's delay costs {glue:text}`week 4, late marks / Our blend / AUC lost` of AUC in week 4,
+# and {glue:text}`week 8, late marks / Our blend / AUC lost` in week 8. Marking promptly is worth at
+# least as much as the blend's lead over logistic regression.
 
 # %% [markdown]
 # ## Is that good?
@@ -465,7 +517,10 @@ headings = ["Test", "Public audit", "Our aim", "Our blend"]
 table(pd.DataFrame(beside, columns=headings), "Mean AUC in the audit's two tests")
 
 # %% [markdown] tags=["finding"]
-# AUDIT.
+# We are ahead of the audit in all four settings, and **we miss our own aim in all four**: narrowly
+# on the random splits, and by about 0.01 from 2013 to 2014. That test is harder than October's,
+# with fewer rows to train on and one module that is new in 2014. The random splits score highest,
+# since they train on the final results of the tested students' classmates.
 
 # %% [markdown]
 # Did the relative columns pay on the test as well? We go from 2013 to 2014 once more, with the
@@ -481,7 +536,11 @@ for kind, data in {"as counted": counted, "relative": relative}.items():
 table(pd.DataFrame(aucs), "AUC from 2013 to 2014 in week 4, with each kind of column")
 
 # %% [markdown] tags=["finding"]
-# DRIFT2.
+# They did, by a little: the blend goes from {glue:text}`drift, as counted / Our blend / auc` to
+# {glue:text}`drift, relative / Our blend / auc` under this one seed. But they are no cure for
+# drift. Untuned logistic regression still scores only
+# {glue:text}`drift, relative / Untuned logistic regression / auc`, and a strong penalty does far
+# more for it, at {glue:text}`drift, relative / Logistic regression / auc`.
 
 # %% [markdown]
 # ## Who bears the mistakes?
@@ -520,13 +579,38 @@ blind, _ = what_if("blind", 4, people.drop(columns=personal))
 sighted = predictions.query("model == 'Our blend' and repeat == 0")
 both = pd.concat([sighted.assign(model="With them"), blind.assign(model="Without them")])
 errors = intervals(resampled_errors(both, tasks[4].groups, groups, seed=seed))
-plot_errors(errors, "The blend's mistakes in week 4, with and without the four personal columns")
+plot_errors(errors, "Hiding the four personal columns closes only some of the gaps in week 4")
 
 # %% [markdown] tags=["finding"]
-# FAIRNESS.
+# The mistakes are not shared equally. In the most deprived areas
+# {glue:text}`week 4, mistakes / With them / False alarms, Most deprived 30% / percent` of those who
+# will pass get a false alarm, against
+# {glue:text}`week 4, mistakes / With them / False alarms, Least deprived 30% / percent` in the
+# least deprived. The misses run the other way, at
+# {glue:text}`week 4, mistakes / With them / Missed, Most deprived 30% / percent` and
+# {glue:text}`week 4, mistakes / With them / Missed, Least deprived 30% / percent`. Each of the
+# other pairs shows the same trade: the group that is flagged more often is missed less, and gets
+# more false alarms.
+#
+# Dropping the four columns costs only {glue:text}`week 4, blind / Our blend / AUC lost` of AUC. It
+# narrows the gaps for disability and deprivation, partly by missing more of those students. It does
+# nothing for gender: women at risk are missed
+# {glue:text}`week 4, mistakes / With them / Missed, Women / percent` of the time and men
+# {glue:text}`week 4, mistakes / With them / Missed, Men / percent`, or
+# {glue:text}`week 4, mistakes / Without them / Missed, Women / percent` and
+# {glue:text}`week 4, mistakes / Without them / Missed, Men / percent` without the columns. Other
+# columns, such as the module, probably carry the same information. Which mistake is worse depends
+# on what a flag brings, an offer of help or a label, and no metric settles that.
 
 # %% [markdown] tags=["finding"]
 # ## What to take away
+#
+# - Use a blend of plain learners (`BlendClassifier`), or a well-penalised logistic regression,
+#   which is nearly as good. Spend the rest of your effort on prompt marking and on time for calls.
+# - Tune the baselines as much as the new model, and never on the test rows.
+# - Test on a later intake, and score the list that a tutor would really get. A random split and one
+#   pooled list both promise more.
+# - Count the mistakes by group, whether or not the model is told the groups.
 
 # %% [markdown]
 # ## Exercises
@@ -549,7 +633,8 @@ each_course = score(sighted.assign(course=about["course"]), ["auc"], by=["course
 table(each_course[["course", "value"]].rename(columns={"value": "AUC"}), "The blend in week 4")
 
 # %% [markdown]
-# COURSES
+# Most of it on average, so the model mainly tells students apart and not courses. But the spread is
+# wide. On some courses a tutor would get a much weaker list than the headline promises.
 #
 # ```{solution-end}
 # ```
@@ -569,7 +654,7 @@ for outcome in ("Fail", "Withdrawn"):
     print(f"{outcome}: AUC {score(kept, ['auc'])['value'].item():.3f}")
 
 # %% [markdown]
-# KINDS
+# They are about equally hard. Remember that those who left before week 4 are not counted here.
 #
 # ```{solution-end}
 # ```
