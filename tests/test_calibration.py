@@ -48,6 +48,11 @@ def test_testing_the_same_rows_twice_does_not_narrow_an_interval():
     pd.testing.assert_frame_equal(reliability(twice), reliability(once))
 
 
+def test_a_row_that_changes_bin_from_seed_to_seed_still_counts_once():
+    seeds = pd.concat([predictions(honest=RISK), predictions(honest=RISK[::-1])], ignore_index=True)
+    assert reliability(seeds)["rows"].tolist() == [500] * 10
+
+
 def test_one_answer_for_everyone_is_one_bin_and_can_be_drawn():
     curves = reliability(predictions(honest=RISK, constant=0.4))
     assert curves["model"].value_counts().to_dict() == {"honest": 10, "constant": 1}

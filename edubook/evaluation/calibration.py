@@ -29,8 +29,12 @@ def reliability(predictions: pd.DataFrame, positive: Any = None, bins: int = 10)
     rank = known.groupby("model")["chance"].rank(pct=True)
     binned = known.assign(bin=np.ceil(rank * bins).astype(int)).sort_values("bin", kind="stable")
     table = binned.groupby(["model", "bin"], sort=False).agg(
-        predicted=("chance", "mean"), observed=("happened", "mean"), rows=("row", "nunique")
+        predicted=("chance", "mean"), observed=("happened", "mean"), rows=("row", "size")
     )
+    # Under different seeds one row falls in different bins, so it is shared out among them.
+    tested = known.groupby("model")["row"]
+    shared = table["rows"].mul(tested.nunique() / tested.size(), level="model")
+    table["rows"] = shared.round().clip(lower=1).astype(int)
     low, high = proportion_confint(table["observed"] * table["rows"], table["rows"], 0.05, "wilson")
     table = table.assign(low=low, high=high)[["predicted", "observed", "low", "high", "rows"]]
     return table.loc[known["model"].unique()].reset_index()
