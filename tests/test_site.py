@@ -133,7 +133,7 @@ def test_no_page_has_a_fault_on_a_phone_with_every_fold_open(page, site):
         expect(page.locator(".math:not(:has(mjx-container))")).to_have_count(0, timeout=30_000)
         faults = page.evaluate(FAULTS, smallest)
         found |= {(file.name, kind): where for kind, where in faults.items() if where}
-    assert found == {}
+    assert not found, found
 
 
 def test_the_menus_show_the_current_page_and_close_after_a_tap(page):
@@ -202,6 +202,7 @@ def test_flipping_a_choice_lights_the_readings_that_were_run(page, papers):
     for paper in with_readings:
         page.goto(f"notebooks/{paper.chapter.name}.html#reach-the-claim")
         box, table = page.locator("#reach-the-claim"), paper.readings.table
+        expect(box).to_be_in_viewport()
         for choice in paper.readings.choices:
             box.locator(f"[name={choice.choice}]").first.press(
                 "ArrowRight"

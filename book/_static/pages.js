@@ -40,7 +40,10 @@ const fit = (box) => {
   table.classList.add("stacked");
 };
 const sizes = new ResizeObserver((changes) => requestAnimationFrame(() => changes.forEach((each) => fit(each.target))));
-for (const table of document.querySelectorAll("article table")) sizes.observe(table.parentElement);
+for (const { parentElement: box } of document.querySelectorAll("article table")) {
+  fit(box); // at once, or the browser would scroll to where a linked row used to be
+  sizes.observe(box);
+}
 
 // A search result opens at its first match. Sphinx takes every page of this theme for the search
 // page, and so highlights nothing by itself.

@@ -40,7 +40,7 @@ def _draw_paper(axes: Axes, entry: Headline) -> None:
     _print_values(axes, 0, entry.ours.mean, (claimed, entry.claimed, theme.ORANGE))
     _print_values(axes, 1, entry.corrected.mean, (nothing, figure(nothing), _NOTHING["color"]))
     label_rows(axes, ["Our rerun", "Corrected"], "")
-    axes.annotate(_title(entry), (0.01, 1), xycoords=("figure fraction", axes), va="bottom")
+    axes.annotate(_title(entry), (0.01, 0.95), xycoords=("figure fraction", axes), weight="bold")
     axes.set_ylim(1.35, -1)
     axes.margins(x=0.2)
     axes.grid(False)
