@@ -220,8 +220,8 @@ networks = {
 # %% [markdown]
 # ## Do the numbers come back?
 #
-# The paper reports one 80/20 split. We draw {glue:text}`OULAD / CNN–LSTM / accuracy / repeats` such
-# splits of each dataset, and give the range in which the score of one more would fall. A
+# The paper reports one 80/20 split. We draw such a split
+# {glue:text}`OULAD / CNN–LSTM / accuracy / times` of each dataset, and give the range in which the score of one more would fall. A
 # {term}`do-nothing baseline`, and {term}`LightGBM` with its default settings, run beside the
 # networks. We also keep the *weighted* precision, recall and F1, which are worked out for each
 # class in turn, and averaged by the classes' sizes.
@@ -464,7 +464,7 @@ plot_scores(validation, "accuracy", title, axis="Validation accuracy on a sample
 # The paper's choice is as good as any, and the five are so close that the winner changes from split
 # to split. Its rate is the best of the three on
 # {glue:text}`best setting / CNN–LSTM / the paper's rate / count` of the
-# {glue:text}`search / Batch 16 / accuracy / repeats` splits, and its batch size on
+# {glue:text}`search / Batch 16 / accuracy / splits`, and its batch size on
 # {glue:text}`best setting / CNN–LSTM / the paper's batch size / count`.
 
 # %% [markdown]

@@ -269,7 +269,7 @@ rivals = {
 # %% [markdown]
 # ## Do the numbers come back?
 #
-# We draw the split {glue:text}`as described / FDPN / accuracy / repeats` times, with new starting
+# We draw the split {glue:text}`as described / FDPN / accuracy / times`, with new starting
 # weights each time, and give the range in which one more such run would fall. Two yardsticks run
 # beside the paper's models: a {term}`baseline` that always answers "pass", and {term}`LightGBM`, a
 # standard model of boosted trees, with its default settings.

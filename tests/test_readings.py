@@ -103,6 +103,8 @@ def test_unclear_options_are_refused(fields):
         (f"{A} / range", "0.896 to 0.906"),
         (f"{A} / percent", "90%"),
         (f"{A} / repeats", "3"),
+        (f"{A} / times", "3 times"),
+        ("e / A / rows / times", "once"),
         (f"{A} / claimed", "0.99"),
         ("claimed / it", "0.99"),
         ("e / A / mae", "10.01"),

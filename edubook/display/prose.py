@@ -44,10 +44,16 @@ def _range(key: ScoreKey, evidence: Evidence) -> str:
     return span(low, high, _digits(mean)) or "(too few repeats for a range)"
 
 
+def _counted(count: int, one: str, many: str) -> str:
+    return one if count == 1 else f"{count:,} {many}"
+
+
 _FORMS: dict[str, Callable[[ScoreKey, Evidence], str]] = {
     "": _mean,
     "range": _range,
     "percent": lambda key, evidence: figure(100 * evidence.range(key).mean, 0) + "%",
     "repeats": lambda key, evidence: figure(len(evidence.by_repeat(key))),
+    "times": lambda key, evidence: _counted(len(evidence.by_repeat(key)), "once", "times"),
+    "splits": lambda key, evidence: _counted(len(evidence.by_split(key)), "1 split", "splits"),
     "count": lambda key, evidence: figure(round(evidence.by_repeat(key).sum())),
 }
