@@ -2,13 +2,13 @@
 # # DKBNE-AlexNet: a careful paper on a hard problem
 #
 # This paper {cite}`dkbne_alexnet` predicts a learner's coursework score a quarter of the way
-# through a course, and reports that its new network does *not* beat a random forest. Its cohort
-# comes back exactly and so, closely, do its trees' errors, while our networks are unsteady: the
-# hybrid's error averages {glue:text}`pooled / DKBNE-AlexNet / mae` points against a claimed
-# {glue:text}`pooled / DKBNE-AlexNet / mae / claimed`, but a rerun may give anything from
-# {glue:text}`pooled / DKBNE-AlexNet / mae / range`. We trace most of that to one column of our own
-# choosing, and we find no leak that matters: the problem is just hard, since always answering the
-# mean is wrong by only {glue:text}`pooled / Do nothing / mae`.
+# through a course, and reports that its new network does *not* beat a random forest. Its cohort and
+# its trees' errors come back, but our copy of the network is too unsteady to judge: it is wrong by
+# {glue:text}`pooled / DKBNE-AlexNet / mae` points against a claimed
+# {glue:text}`pooled / DKBNE-AlexNet / mae / claimed`, with a range of
+# {glue:text}`pooled / DKBNE-AlexNet / mae / range` between reruns, mostly because of one column
+# that we chose. We found no leak that matters, and the problem is just hard, since always answering
+# the mean is wrong by only {glue:text}`pooled / Do nothing / mae`.
 #
 # {glue}`headline`
 
@@ -258,8 +258,15 @@ from edubook.display.tables import verdict_table
 
 verdict_table(run.verdicts(so_far=True), "The paper's headline figures", matching="'s pooled [MR]")
 
+# %% tags=["remove-cell"]
+by_repeat = run.scores.query("experiment == 'pooled' and metric == 'mae'").groupby("model")["value"]
+quote(2, middle=by_repeat.median()["DKBNE-AlexNet"], worst=by_repeat.max()["DKBNE-AlexNet"])
+
 # %% [markdown] tags=["finding"]
-# The trees' errors are close to the paper's, and move little from one repeat to the next.
+# The two tree models and the token branch come back within the margin, though we tuned nothing and
+# had to guess the paper's list of predictors. The DKN and the hybrid vary too much for a verdict.
+# The hybrid's middle repeat gives {glue:text}`middle`, close to the claim, but its worst gives
+# {glue:text}`worst`, which is worse than doing nothing.
 #
 # Now look at the *Do nothing* row, which is not in the text that we had. The forest removes
 # {glue:text}`pooled / Random forest / gain over doing nothing / percent` of the error of doing
@@ -312,7 +319,7 @@ from edubook.display.figures.ranges import plot_ranges
 from edubook.evaluation.group_tests import group_bootstrap
 
 intervals = group_bootstrap(by_presentation, sizes, seed=seed)
-title = "Which presentations are drawn matters more than the model"
+title = "The five models' intervals overlap widely"
 plot_ranges(intervals, title, "Pooled MAE", bars="bootstrap interval")
 
 # %% [markdown]
@@ -330,7 +337,12 @@ gaps = by_presentation.drop(columns="Random forest").sub(forest_errors, axis=0)
 gap_table(gaps, wilcoxon_holm(gaps), "Against the forest, with all repeats averaged")
 
 # %% [markdown] tags=["finding"]
-# Each network beats the forest on some presentations.
+# LightGBM is level with the forest. With all our repeats averaged, each network is significantly
+# worse than the forest, which the paper does not find. But averaging so many repeats removes noise
+# that the paper's three would keep. In a single repeat we mostly agree with it: the hybrid does not
+# differ significantly from the forest in
+# {glue:text}`by presentation / DKBNE-AlexNet / no significant difference / count` of
+# {glue:text}`pooled / DKBNE-AlexNet / mae / repeats`.
 
 # %% [markdown]
 # The paper also shows how the errors spread over folds and presentations.
@@ -351,7 +363,7 @@ plot_spread(panels, "Every model's error depends on the courses that it is teste
 # %% [markdown]
 # ### Why do reruns differ?
 #
-# A model can go wrong on a new course in two ways: it can put the learners in the wrong order, or
+# A model can go wrong on a new course in two ways: it can fail to tell the learners apart, or
 # it can put the whole course too high or too low. To tell which, we cheat. We move each
 # presentation's predictions up or down together, until their median miss is zero.
 
@@ -364,7 +376,11 @@ both = run.summary.query("experiment in ['pooled', 'level put right'] and metric
 score_table(both, "Pooled MAE, with the range of 95% of reruns below it", columns="experiment")
 
 # %% [markdown] tags=["finding"]
-# What is left is the error in the learners' order.
+# Now the five models are level, and steady. The hybrid's range shrinks to
+# {glue:text}`level put right / DKBNE-AlexNet / mae / range`, and the forest's to
+# {glue:text}`level put right / Random forest / mae / range`. So the networks tell a course's
+# learners apart as well as the trees do. Reruns differ because a model must guess the level of a
+# new course from a handful of others, and that guess depends on which ones it was trained on.
 
 # %% [markdown]
 # What could mislead a model about a whole course? A tree treats a value beyond its training rows
@@ -383,7 +399,7 @@ from edubook.evaluation.statistics import column_ranges
 inspected = inspections_by_group(described, "DKBNE-AlexNet")
 gains = pooled_by_repeat(inspected["clipped"], sizes)
 largest = column_ranges(gains).nlargest(5, "mean").rename(in_words)
-plot_ranges(largest, "Clipping one column helps the hybrid most", "Fall in pooled MAE", zero=True)
+plot_ranges(largest, "Only one column's far-out values cost the hybrid much", "Fall in pooled MAE", zero=True)
 
 # %% [markdown]
 # We look closer at the top column, a course's number of sites for Elluminate (a live online
@@ -411,7 +427,16 @@ run.record(clipped, "DKBNE-AlexNet", "mae", mae["DKBNE-AlexNet"] - gains[odd_col
 score_table(run.summary.query("experiment == @clipped"), "Pooled MAE, with the range of reruns")
 
 # %% [markdown] tags=["finding"]
-# The column is on our list of predictors, and may not be on the paper's.
+# The hybrid's error falls from {glue:text}`pooled / DKBNE-AlexNet / mae` to
+# {glue:text}`one column clipped / DKBNE-AlexNet / mae`, and its range narrows to
+# {glue:text}`one column clipped / DKBNE-AlexNet / mae / range`, not far from the forest's
+# {glue:text}`pooled / Random forest / mae / range`. So one value, in one presentation, explains
+# most of both its unsteadiness and its gap to the trees. The token branch suffers from it too, but
+# less.
+#
+# That column is on our list of predictors and may not be on the paper's, so the paper's network may
+# not share the weakness. We still judge its claims by our first reading, since we singled the
+# column out only after seeing the errors.
 
 # %% [markdown]
 # ### Under every reading
@@ -533,6 +558,12 @@ run.record_all(derived.importance(rises, list(seen.groups["course"]), seed))
 verdict_table(run.verdicts(so_far=True), "The paper's importances", matching="^importance.*: mean")
 
 # %% [markdown] tags=["finding"]
+# The paper's top three are our top three, with the number of distinct materials first. All six that
+# it names are significant here too, once the repeats are averaged. Active days matter about twice
+# as much as in the paper, and forum clicks about half as much. Several course-design predictors
+# rank among or above the rest, so the paper's top five don't come back. Their intervals are wide:
+# they are less stable, as the paper says, but not always smaller.
+#
 # Importance depends on which other columns stand by to cover for the shuffled
 # one, and our list is not quite the paper's.
 

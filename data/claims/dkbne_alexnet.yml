@@ -7,7 +7,7 @@ paper:
 
 caution: >-
   The paper's list of predictors is not in the text that we had, and one column of our own list
-  makes the networks unsteady.
+  makes our copy of its network unsteady.
 headline: DKBNE-AlexNet's pooled MAE
 corrected:
   says: trained on earlier terms and other learners, tested on the last term
