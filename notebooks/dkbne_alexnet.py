@@ -399,7 +399,8 @@ from edubook.evaluation.statistics import column_ranges
 inspected = inspections_by_group(described, "DKBNE-AlexNet")
 gains = pooled_by_repeat(inspected["clipped"], sizes)
 largest = column_ranges(gains).nlargest(5, "mean").rename(in_words)
-plot_ranges(largest, "Only one column's far-out values cost the hybrid much", "Fall in pooled MAE", zero=True)
+title = "Only one column's far-out values cost the hybrid much"
+plot_ranges(largest, title, "Fall in pooled MAE", zero=True)
 
 # %% [markdown]
 # We look closer at the top column, a course's number of sites for Elluminate (a live online
