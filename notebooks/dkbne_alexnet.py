@@ -403,7 +403,8 @@ title = "Only one column's far-out values cost the hybrid much"
 plot_ranges(largest, title, "Fall in pooled MAE", zero=True)
 
 # %% [markdown]
-# We look closer at the top column, a course's number of sites for Elluminate (a live online
+# A range is drawn evenly about its mean, so a few very large gains stretch it on both sides. We
+# look closer at the top column, a course's number of sites for Elluminate (a live online
 # classroom), and at the presentation that has most of them.
 
 # %%
@@ -477,7 +478,7 @@ def reading(columns, numbers, loss, batch_size):
 from edubook.display.figures.readings import plot_readings_curve
 
 readings = run.read_every_way(reading, most=16)
-plot_readings_curve(readings, "The hybrid's error under every reading")
+plot_readings_curve(readings, "The odd column is the choice that matters")
 
 # %% tags=["remove-input"]
 from edubook.display.tables import choice_table
@@ -485,7 +486,14 @@ from edubook.display.tables import choice_table
 choice_table(readings)
 
 # %% [markdown] tags=["finding"]
-# {glue:text}`readings / reaching` of the {glue:text}`readings / count` readings reach the claim.
+# Of the {glue:text}`readings / count` readings, {glue:text}`readings / reaching` reach the claim or
+# do better, and none of them is a leak. They run from {glue:text}`readings / best` to
+# {glue:text}`readings / worst`. Clipping the z-scores or leaving out the odd column, either one
+# alone, brings the hybrid level with the forest. The loss and the batch size hardly matter.
+#
+# Read the gaps rather than the heights, since the first repeat happens to be a kind one: it gives
+# the primary reading {glue:text}`readings / primary`, against
+# {glue:text}`pooled / DKBNE-AlexNet / mae` over all repeats.
 
 # %% [markdown]
 # ### Does the second branch help?
@@ -625,7 +633,7 @@ rungs = {
     "No learner on both sides": "no shared learners",
     "Also trained on earlier terms only": "next term",
 }
-title = "Both models stay ahead of doing nothing"
+title = "On average, both models stay ahead of doing nothing"
 plot_ladder(first_repeats, rungs, list(rung), "mae", title, axis="Mean MAE of the folds")
 
 # %% tags=["remove-cell"]
@@ -637,7 +645,8 @@ quote(2, apart_hybrid=change["DKBNE-AlexNet"], apart_lightgbm=change["LightGBM"]
 # matters: removing them changes the hybrid's MAE by {glue:text}`apart_hybrid` and LightGBM's by
 # {glue:text}`apart_lightgbm`. On the last term the hybrid is wrong by
 # {glue:text}`next term / DKBNE-AlexNet / mae`, LightGBM by {glue:text}`next term / LightGBM / mae`
-# and the mean by {glue:text}`next term / Do nothing / mae`.
+# and the mean by {glue:text}`next term / Do nothing / mae`. So the paper's number is about what a
+# university would see. The network even leads there, though one term is too little to rank the two.
 
 # %% [markdown]
 # ### How low can the error go?
@@ -682,8 +691,8 @@ same_repeats = run.scores.query("experiment == 'pooled' and model in @compared a
 score_table(summarise(same_repeats), "Mean pooled scores, with the range of 95% of reruns")
 
 # %% [markdown] tags=["finding"]
-# That gives {glue:text}`pooled / Tuned LightGBM / mae`, against the paper's best of
-# {glue:text}`pooled / Random forest / mae / claimed`. See also {ref}`dkbne-loss`.
+# That gives {glue:text}`pooled / Tuned LightGBM / mae`. It is a small gain over the forest, and the
+# RMSE does not improve at all. The loss alone gives most of it, as {ref}`dkbne-loss` shows.
 
 # %% [markdown]
 # ## Do the paper's numbers agree with each other?
@@ -802,7 +811,9 @@ side_by_side = without.assign(**{"With the shortcut": errors["DKN"]}).xs(outlier
 table(side_by_side, f"The DKN's MAE on {outlier}", digits=2)
 
 # %% [markdown]
-# Each row is one repeat.
+# Without the shortcut the error on that presentation is much smaller in every repeat. So the
+# shortcut is what carries most of the far-out value to the answer. It is our reading of the paper's
+# residual projection, which is one more reason why the paper's own network may be steadier.
 #
 # ```{solution-end}
 # ```

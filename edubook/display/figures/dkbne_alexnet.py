@@ -23,6 +23,8 @@ _MATERIALS = {
     "url": "link",
 }
 _PREDICTORS = {
+    "computer_weight": "Weight of computer-marked work",
+    "tutor_weight": "Weight of tutor-marked work",
     "sites": "Course's sites in all",
     "sites_visited": "Distinct materials visited",
     "imd_band": "Deprivation (IMD) band",
@@ -38,7 +40,7 @@ def plot_architecture() -> Picture:
     kronecker = "Kronecker layers\n256, 128, 96"
     tokens = "A token a column,\nfive 1×1 stages, pooling"
     wide = "Wide linear\npath"
-    anchor, gated = "The anchor's\nanswer", "Fusion: a gated\ncorrection"
+    anchor, gated = "The anchor's\nanswer", "A gated\ncorrection"
     total = "Their sum: the predicted score"
     arrows = [
         *[(record, box) for box in (kronecker, tokens, wide)],
