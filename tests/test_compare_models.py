@@ -109,7 +109,7 @@ def test_calibration_on_a_small_table_does_little_harm_to_chances_that_were_righ
 def test_an_interval_holds_nine_new_values_in_ten_even_if_errors_are_skewed(rows):
     rng = np.random.default_rng(0)
     covered = []
-    for old, new in -rng.exponential(size=(400, 2, rows)):
+    for old, new in 1 - rng.exponential(size=(400, 2, rows)):  # errors with a mean of zero
         low, high = risk.margins(pd.DataFrame({"truth": old, "predicted": 0}))
         covered.append(np.mean((low <= new) & (new <= high)))
     assert np.mean(covered) == pytest.approx(0.9, abs=0.012)

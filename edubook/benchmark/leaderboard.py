@@ -4,6 +4,7 @@ from html import escape
 
 from edubook.benchmark.catalogue import Listing
 from edubook.benchmark.published import caveat, published_scores, standings
+from edubook.display.numbers import words
 from edubook.display.page import Html
 from edubook.display.tables import grid, stacked, with_range
 from edubook.evaluation.metrics import better_sign, metric_label
@@ -31,7 +32,9 @@ def leaderboard(listing: Listing) -> Html:
     )
     link = f'<a href="../notebooks/{listing.chapter.name}.html">{escape(listing.chapter.title)}</a>'
     warning = f" <strong>{escape(caveat(listing))}</strong>" if caveat(listing) else ""
-    table = grid(["Place", "Model", *map(metric_label, metrics)], rows, caption, fold=False)
+    table = grid(
+        ["Place", "Model", *(words(metric_label(m)) for m in metrics)], rows, caption, fold=False
+    )
     return Html(f'<div class="paper-card"><p>From {link}.{warning}</p>{table.markup}</div>')
 
 

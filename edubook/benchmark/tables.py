@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from edubook.display.numbers import capitalised, figure, span
+from edubook.display.numbers import capitalised, figure, span, words
 from edubook.evaluation.metrics import better_sign, metric_label
 
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -48,7 +48,7 @@ def _rows(model: str, standings: pd.DataFrame, comparison: pd.DataFrame) -> list
     means = standings.pivot(index="model", columns="metric", values="mean")[metrics]
     own = comparison[(comparison["model"] == model) & (comparison["metric"] == metrics[0])]
     leads = {row.rival: _lead(row) for row in own.itertuples()}
-    labels = [capitalised(metric_label(metric)) for metric in metrics]
+    labels = [capitalised(words(metric_label(metric))) for metric in metrics]
     return [["Place", "Model", *labels, "Lead (95% interval)", "p"]] + [
         [str(place), name, *map(figure, means.loc[name]), *leads.get(name, ["", ""])]
         for place, name in standings[["place", "model"]].drop_duplicates().to_numpy()
