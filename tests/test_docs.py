@@ -99,6 +99,9 @@ def test_a_documented_command_works(line, workspace, smoke):
     done = edubook(command, *words, cwd=workspace)
     if command in ("data", "verify"):  # these get as far as the dataset, which no test has
         assert_one_message(done, "dataset")
+    elif command == "audit":  # it fails on purpose where the numbers are impossible
+        assert done.returncode == ("\nImpossible" in done.stdout), done.stdout + done.stderr
+        assert "ossible" in done.stdout
     else:
         assert succeeded(done).stdout
 
