@@ -454,7 +454,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 from edubook.claims.readings import Reading
 
-one_repeat = run.repeated(folds.splitter, 1, quick=2, smoke=1).split(data, target, presentation)
+one_repeat = run.repeated(folds.splitter, 1, quick=5, smoke=1).split(data, target, presentation)
 clip = FunctionTransformer(np.clip, kw_args={"a_min": -3, "a_max": 3})
 
 # %% [markdown]
