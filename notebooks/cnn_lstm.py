@@ -221,7 +221,8 @@ networks = {
 # ## Do the numbers come back?
 #
 # The paper reports one 80/20 split. We draw such a split
-# {glue:text}`OULAD / CNN–LSTM / accuracy / times` of each dataset, and give the range in which the score of one more would fall. A
+# {glue:text}`OULAD / CNN–LSTM / accuracy / times` of each dataset, and give the range in which
+# the score of one more would fall. A
 # {term}`do-nothing baseline`, and {term}`LightGBM` with its default settings, run beside the
 # networks. We also keep the *weighted* precision, recall and F1, which are worked out for each
 # class in turn, and averaged by the classes' sizes.
