@@ -226,7 +226,7 @@ models = {
 #
 # The paper tests on presentations that the model has never seen, by cross-validation with five
 # folds of whole presentations. That is the right test for a model meant for next term's courses.
-# It deals the folds three times, and we {glue:text}`pooled / DKBNE-AlexNet / mae / repeats` times.
+# It deals the folds three times; we do so {glue:text}`pooled / DKBNE-AlexNet / mae / times`.
 # While each network is at hand we also `inspect` it, in two ways that we come to below.
 
 # %% [markdown] tags=["worksheet", "remove-cell"]

@@ -43,6 +43,7 @@ def _needed_code(cells: list[NotebookNode]) -> list[str]:
     codes, used = [], set[str]()
     for cell in reversed(cells):
         source = cell.source if cell.cell_type == "code" else ""
+        source = source.replace("run.finish().verdicts", "run.verdicts()")
         source, needless = cell_code.without_imports(source, ["quote"]), []
         for statement in reversed(ast.parse(source).body):
             bound = cell_code.bound_by(statement)
