@@ -174,7 +174,6 @@ def test_the_site_builds_without_a_users_comparison_in_it(first, folder, tmp_pat
     def render(stage):
         (stage / "notebooks").rename(stage / "html")
         (stage / "_build").mkdir(), (stage / "html").rename(stage / "_build" / "html")
-        (stage / "_build" / "html" / "book").mkdir()
 
     monkeypatch.setattr(site, "_render", render)
     site.build_site(tmp_path, folder / "runs")

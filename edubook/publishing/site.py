@@ -66,7 +66,9 @@ def _offer_every_claim(stage: Path) -> None:
     from edubook.results import write_csv
 
     verdicts = every_verdict(read_headlines(stage / "data" / "results"))
-    write_csv(verdicts, stage / "_build" / "html" / "book" / "claims.csv", encoding="utf-8-sig")
+    write_csv(
+        verdicts, writable(stage / "_build" / "html" / "book") / "claims.csv", encoding="utf-8-sig"
+    )
 
 
 def _render(stage: Path) -> None:
