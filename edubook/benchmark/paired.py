@@ -7,10 +7,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-from statsmodels.stats.multitest import multipletests
 
 from edubook.evaluation.flagging import leads, resampled_scores
-from edubook.evaluation.group_tests import group_bootstrap, wilcoxon_holm
+from edubook.evaluation.group_tests import group_bootstrap, holm, wilcoxon_holm
 from edubook.evaluation.metrics import MetricLike, better_sign, score
 from edubook.evaluation.statistics import corrected_t_test
 from edubook.tasks import Task
@@ -48,8 +47,7 @@ def gathered(tests: Mapping[str, pd.DataFrame], standings: pd.DataFrame) -> pd.D
     table = pd.concat([own.assign(model=model) for model, own in tests.items()])
     places = standings[["model", "metric"]].rename(columns={"model": "rival"})
     table = places.merge(table).dropna(subset="lead").sort_values("model", kind="stable")
-    families = table["p"].fillna(1).groupby([table["model"], table["metric"]])
-    adjusted = families.transform(lambda p: multipletests(p, method="holm")[1])
+    adjusted = table.groupby(["model", "metric"])["p"].transform(holm)
     return table.assign(p=adjusted.where(table["p"].notna()))[COLUMNS].reset_index(drop=True)
 
 

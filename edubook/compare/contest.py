@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from statsmodels.stats.multitest import multipletests
 
 from edubook.evaluation.experiment import Experiment
+from edubook.evaluation.group_tests import holm
 from edubook.evaluation.metrics import METRICS
 from edubook.evaluation.statistics import Range, corrected_t_test
 
@@ -63,7 +63,7 @@ def decide(experiment: Experiment, metric: str, favourite: str) -> Outcome:
     nothing = merit.pop(NOTHING)
     best = _expected_best(merit, favourite, experiment.test_to_train)
     leads = paired_ranges(merit.drop(columns=best).sub(merit[best], axis="index"), experiment)
-    leads["p_value"] = multipletests(leads["p_value"].fillna(1), method="holm")[1]
+    leads["p_value"] = holm(leads["p_value"])
     over_nothing = corrected_t_test(merit[best] - nothing, experiment.test_to_train)
     return Outcome(metric, best, leads, bool(over_nothing.low > 0))
 

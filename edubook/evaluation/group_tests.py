@@ -76,8 +76,12 @@ def group_bootstrap(
 def wilcoxon_holm(differences: pd.DataFrame) -> pd.DataFrame:
     """`p, adjusted`: a two-sided signed-rank test of each column, then Holm's correction."""
     p_values = [_signed_rank(column.to_numpy()) for _, column in differences.items()]
-    adjusted = multipletests(p_values, method="holm")[1]
-    return pd.DataFrame({"p": p_values, "adjusted": adjusted}, differences.columns)
+    return pd.DataFrame({"p": p_values, "adjusted": holm(p_values)}, differences.columns)
+
+
+def holm(p_values: ArrayLike) -> np.ndarray:
+    """Holm's correction. A test that gave no p-value still counts, as one of 1."""
+    return multipletests(np.nan_to_num(np.asarray(p_values, dtype=float), nan=1), method="holm")[1]
 
 
 def mean_and_test(values: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
