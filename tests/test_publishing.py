@@ -149,6 +149,11 @@ def test_strict_nbval_notices_a_falsified_number_or_says_that_it_cannot(checkout
         options = ["-p", "edubook.publishing.strict", "--nbval", "--nbval-current-env"]
         return python("-m", "pytest", *options, "notebooks/toy.ipynb", PYTHONPATH=checkout)
 
+    notebook = nbformat.read("notebooks/toy.ipynb", 4)
+    older = nbformat.v4.new_output("stream", text="Made by edubook 0.0.1\n")
+    newer = "print('Made by edubook 9.1.0')"
+    notebook.cells.append(nbformat.v4.new_code_cell(newer, outputs=[older], execution_count=99))
+    nbformat.write(notebook, "notebooks/toy.ipynb")
     assert "UNCHECKED" not in succeeded(nbval()).stdout
     edit(checkout / "notebooks" / "toy.ipynb", ">0.900<", ">0.901<")
     assert "1 failed" in nbval().stdout

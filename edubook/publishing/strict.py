@@ -16,6 +16,7 @@ def pytest_collectstart(collector: Any) -> None:
     if not hasattr(collector, "skip_compare"):
         return
     collector.skip_compare += ("stderr",)  # progress bars, which are never published
+    collector.sanitize_patterns[r"edubook \d[\w.+]*"] = "edubook"  # a release moves no result
     if not rounds_like(Results.read(Chapter(collector.path.stem).results).run):
         _unchecked.add(collector.path.name)
 
