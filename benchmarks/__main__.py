@@ -1,8 +1,8 @@
-"""Run the benchmarks: `python -m benchmarks [NAME]... [--keras PYTHON] [--deepctr PYTHON]`.
+"""Run the benchmarks: `python -m benchmarks [NAME]... [--PEER PYTHON]...`.
 
-TensorFlow and deepctr-torch each live in an environment of their own, whose interpreter the option
-names. Without it, that one comparison is left out. Each script's docstring gives its method, and
-says how to make that environment.
+Keras, deepctr-torch and AutoGluon each live in an environment of their own, whose interpreter the
+option names. Without it, that one comparison is left out. Each script's docstring gives its method,
+and says how to make that environment.
 """
 
 import argparse
@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-PEERS = {"cnn_lstm": "keras", "fdpn": "deepctr"}
+PEERS = {"cnn_lstm": "keras", "fdpn": "deepctr", "blend": "autogluon"}
 HELPERS = {"__main__", "timing", *(f"{name}_{peer}" for name, peer in PEERS.items())}
 BENCHMARKS = sorted({file.stem for file in FOLDER.glob("*.py")} - HELPERS)
 

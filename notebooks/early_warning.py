@@ -5,7 +5,7 @@
 # will fail or withdraw in the next intake. With the same tuning their AUCs run from
 # {glue:text}`week 4, October 2014 / CNN–LSTM / auc` to
 # {glue:text}`week 4, October 2014 / DKBNE-AlexNet / auc`, where logistic regression scores
-# {glue:text}`week 4, October 2014 / Logistic regression / auc` and our blend of three plain
+# {glue:text}`week 4, October 2014 / Logistic regression / auc` and our blend of four plain
 # learners {glue:text}`week 4, October 2014 / Our blend / auc`. If each tutor calls the tenth of
 # their course that the blend ranks highest,
 # {glue:text}`week 4, October 2014 / Our blend / called who are at risk / percent` of those called
@@ -214,30 +214,34 @@ table(
 # %% [markdown]
 # ### A model of our own
 #
-# Ours averages three plain learners that make different mistakes. *Boosted* trees are grown one
-# after another, each to correct those before it. *Extra* trees are grown independently, with their
-# thresholds drawn at random.
+# Ours averages four plain learners that make different mistakes. *Boosted* trees are grown one
+# after another, each to correct those before it. Thresholds drawn at random make their answer
+# *smooth*, and the best thresholds make it *sharp*. *Extra* trees are grown independently of each
+# other. Each learner is first tried on training students that it has not seen, and the better it
+# does there, the more weight it gets. This is a simple form of *stacking*.
 
 # %% tags=["remove-input"]
 from edubook.display.figures.diagram import plot_diagram
 
 members = [
-    "400 small boosted trees with random thresholds",
-    "A logistic regression with a\ncross-validated penalty",
-    "100 extra trees",
+    "Smooth\nboosted\ntrees",
+    "Sharp\nboosted\ntrees",
+    "Penalised\nlogistic\nregression",
+    "Extra\ntrees",
 ]
 steps = [
     ["What is known about an enrolment, as scaled numbers"],
     members,
-    ["The mean of their probabilities, weighted 2 : 2 : 1"],
+    ["A weighted mean of their probabilities"],
     ["The risk of failing or withdrawing"],
 ]
-plot_diagram(steps, "Our blend of three plain learners")
+plot_diagram(steps, "Our blend of four plain learners")
 
 # %% [markdown]
 # The blend takes any table, and runs here with its default settings. But we designed it, and the
 # columns, on the students set aside, including those of October 2014, and took more than four
-# tries. It has that advantage over the others.
+# tries. It has that advantage over the others. Its sharp trees and its learnt weights were added
+# after we had seen this test, and were chosen on public and simulated tables from outside the book.
 #
 # ## The contest: October 2014
 #
@@ -303,8 +307,8 @@ plot_leads(blend_leads, row_caps, "The blend leads, but the nearest models by li
 # the best of the papers' models, which scores about the same as LightGBM and logistic regression.
 # Remember that the blend had more tries than they did.
 #
-# The blend adds less still to its own members. Its boosted trees alone score
-# {glue:text}`week 4, October 2014 / Blend's boosted trees / auc` in week 4 and its linear model
+# The blend adds less still to its own members. Its smooth trees alone score
+# {glue:text}`week 4, October 2014 / Blend's smooth boosting / auc` in week 4 and its linear model
 # {glue:text}`week 4, October 2014 / Blend's linear model / auc`, and the interval of its lead over
 # the linear model includes zero. What blending buys is not having to know beforehand which member
 # will do best.

@@ -97,7 +97,7 @@ page.show_alternatives(study.problem)
 # from the truth, given only this many students.
 #
 # Logistic or linear regression is a weighted sum of the columns, and LightGBM is many small
-# decision trees. The *blend* averages a weighted sum with two kinds of trees, and is recommended
+# decision trees. The *blend* averages a weighted sum with three kinds of trees, and is recommended
 # unless another leads it by a fair margin. *Do nothing* always answers the commonest class, or the
 # mean. The others come from research papers, and none is tuned beyond what its own method does.
 

@@ -8,8 +8,7 @@ from scipy.special import expit
 
 from edubook.evaluation.fitting import fit_splits
 from edubook.evaluation.splits import Split
-from edubook.models import blend
-from edubook.models.blend import MEMBERS, BlendClassifier, BlendRegressor
+from edubook.models.blend import MEMBERS, BlendClassifier, BlendRegressor, members
 
 
 def students(rows=4000):
@@ -47,22 +46,48 @@ def test_a_hundred_rows_are_enough_for_a_number_whatever_the_columns_are_called(
 def test_an_experiment_scores_the_members_whose_weighted_mean_the_blend_is():
     data, target, _ = students(200)
     models = {
-        "Blend": BlendClassifier(weights=(1, 3, 4), trees=8, score_members=True),
+        "Blend": BlendClassifier(weights=(1, 1, 2, 4), trees=8, score_members=True),
         "Another": BlendClassifier(trees=8),
     }
     split = Split(0, 0, np.arange(150), np.arange(150, 200), seed=0)
     predictions = fit_splits(models, data, target, [split], jobs=1).predictions
     chances = predictions.pivot(index="row", columns="model", values="p_safe")
     assert set(chances) == {*models, *MEMBERS}
-    assert chances["Blend"].to_numpy() == pytest.approx(chances[[*MEMBERS]] @ [1 / 8, 3 / 8, 1 / 2])
+    assert chances["Blend"].to_numpy() == pytest.approx(chances[[*MEMBERS]] @ [1, 1, 2, 4] / 8)
+
+
+@pytest.mark.parametrize("kind", [BlendClassifier, BlendRegressor])
+def test_the_weight_goes_to_the_member_that_suits_the_table(kind):
+    data = np.random.default_rng(0).normal(size=(400, 6))
+
+    def weights(signal):
+        target = signal > 0.3 if kind is BlendClassifier else signal
+        return members.Members(*kind(trees=60, random_state=0).fit(data, target).weights_)
+
+    assert weights(data.sum(axis=1)).linear > 0.8
+    assert weights(1.0 * (data[:, 0] > 0.3) * (data[:, 1] < 1)).sharp > 0.8
+
+
+def test_a_students_other_rows_do_not_earn_memory_a_weight():
+    generator, student = np.random.default_rng(0), np.repeat(np.arange(100), 4)
+    data, noise = generator.normal(size=(100, 8))[student], generator.normal(size=100)[student]
+    model = BlendRegressor(trees=60, random_state=0)
+    assert members.Members(*model.fit(data, data[:, 0] + noise).weights_).extra > 0.8
+    assert members.Members(*model.fit(data, data[:, 0] + noise, student).weights_).extra < 0.3
+
+
+@pytest.mark.parametrize("groups", [np.zeros(40), np.arange(40) % 2])
+def test_groups_that_allow_no_trial_leave_the_usual_weights(groups):
+    model = BlendClassifier(trees=8).fit(students(40)[0], np.arange(40) % 2, groups)
+    assert model.weights_ == pytest.approx([1 / 3, 1 / 6, 1 / 3, 1 / 6])
 
 
 def test_a_long_table_is_sampled_for_two_members_and_loses_no_class(monkeypatch):
-    monkeypatch.setattr(blend, "MOST_ROWS", 100)
+    monkeypatch.setattr(members, "MOST_ROWS", 100)
     data, target, _ = students(600)
     target[-1] = "rare"
     model = BlendClassifier(trees=8, random_state=0).fit(data, target)
-    boosted, _, extra = model.members_
+    boosted, _, _, extra = model.members_
     assert extra.estimators_[0].tree_.n_node_samples[0] == 100
     assert boosted.booster_.trees_to_dataframe()["count"].max() == 600
     assert model.classes_.tolist() == ["at risk", "rare", "safe"]
@@ -72,8 +97,8 @@ def test_a_long_table_is_sampled_for_two_members_and_loses_no_class(monkeypatch)
 @pytest.mark.parametrize(
     ("settings", "classes", "message"),
     [
-        ({"weights": (1, -1, 1)}, 2, r"\(1, -1, 1\)"),
-        ({"weights": (1, 1)}, 2, "three numbers"),
+        ({"weights": (1, -1, 1, 1)}, 2, r"\(1, -1, 1, 1\)"),
+        ({"weights": (2, 2, 1)}, 2, "four numbers"),
         ({"trees": 0}, 2, "at least 1, not 0"),
         ({}, 1, "only one class"),
     ],

@@ -16,6 +16,7 @@ from edubook.compare.problem import Problem
 from edubook.compare.reasons import MOST_REASONS
 from edubook.compare.risk import as_risks
 from edubook.compare.target import Classes
+from edubook.evaluation.block import Inspect
 from edubook.evaluation.checks import FOLDS, as_features, strongest_columns
 from edubook.evaluation.experiment import Experiment
 from edubook.evaluation.metrics import score
@@ -73,7 +74,8 @@ class Comparison:
 
     @cached_property
     def contest(self) -> Experiment:
-        return self.evaluate(CONTEST, self.problem.data)
+        # The blend usually wins, and `importances` then finds these very fits in the cache.
+        return self.evaluate(CONTEST, self.problem.data, inspect={BLEND: self._shuffle})
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -109,13 +111,17 @@ class Comparison:
     @cached_property
     def importances(self) -> pd.DataFrame:
         """What the recommended model loses when each column is shuffled, the largest first."""
+        first = [split for split in self.splits if split.repeat == 0]
+        options = {"splits": first, "inspect": self._shuffle}
+        opened = self.evaluate("importance", self.problem.data, [self.best], **options)
+        return paired_ranges(pd.DataFrame(opened.inspections[self.best]), opened)
+
+    @cached_property
+    def _shuffle(self) -> Inspect:
         data, classes = self.problem.data, self.problem.classes
         columns = strongest_columns(data, self.problem.target, importance.MOST_COLUMNS)
         first_bad = classes.first_bad if classes else None
-        shuffle = partial(importance.shuffled_losses, columns=columns, first_bad=first_bad)
-        first = self.splits[:FOLDS]
-        opened = self.evaluate("importance", data, [self.best], splits=first, inspect=shuffle)
-        return paired_ranges(pd.DataFrame(opened.inspections[self.best]), opened)
+        return partial(importance.shuffled_losses, columns=columns, first_bad=first_bad)
 
     def predict(self, new: NewRows) -> pd.DataFrame:
         model = self.models(self.problem.data, REFIT_ROWS)[self.best]

@@ -18,8 +18,11 @@ def shuffled_losses(
 ) -> dict[str, float]:
     """An `inspect` function: the AUC lost, or the RMSE gained, when each column is shuffled.
 
-    The classes from `first_bad` up are the bad outcome. It is None for a numeric target.
+    The classes from `first_bad` up are the bad outcome. It is None for a numeric target. Only the
+    first repeat is measured.
     """
+    if test.split.repeat > 0:
+        return {}
     has_classes, seed = first_bad is not None, test.split.seed
     data, target = RowCap(MOST_ROWS, has_classes, seed).fit_resample(test.data, test.target)
 

@@ -1,0 +1,109 @@
+"""The blend beside AutoGluon's `good_quality`, on six tables from the book's datasets.
+
+    python -m venv autogluon-venv
+    autogluon-venv/bin/pip install torch "autogluon.tabular[lightgbm,catboost]"
+    python -m benchmarks.blend --autogluon autogluon-venv/bin/python
+
+Both fit the same three students in five, once, on one core, and are scored on the others. Times are
+processor times of the fit. AutoGluon aims at log loss or RMSE, and runs without its XGBoost and
+fastai members. On the widest table, the whole of `edubook compare --predict` is timed too.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import log_loss, roc_auc_score, root_mean_squared_error
+from sklearn.model_selection import train_test_split
+from threadpoolctl import threadpool_limits
+
+from edubook.datasets import uci_student
+from edubook.models.blend import BlendClassifier, BlendRegressor
+from edubook.tasks import load_task
+
+MOST_ROWS = 8334  # of which 5,000 are trained on
+WIDEST = "OULAD, at risk in week 4"
+ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def tables():
+    """Each table's kind of target, predictors and target."""
+    portuguese, maths = uci_student.load("por"), uci_student.load("mat")
+    early, coursework = load_task("early_warning_week4"), load_task("dkbne_alexnet")
+    pupils = load_task("hybridstacknet")
+    marks = ["G1", "G2", "G3"]
+    levels = pd.cut(portuguese["G3"], [-1, 9, 13, 20], labels=["fail", "pass", "good"]).astype(str)
+    return {
+        "Portuguese, three levels": ("multiclass", portuguese.drop(columns=marks[1:]), levels),
+        "Maths, pass without marks": ("binary", maths.drop(columns=marks), maths["G3"] >= 10),
+        "Maths, final mark": ("regression", maths.drop(columns=marks[1:]), maths["G3"]),
+        "PE, three levels": ("multiclass", pupils.data, pupils.target),
+        "OULAD, coursework score": ("regression", coursework.data, coursework.target),
+        WIDEST: ("binary", early.data, early.target),
+    }
+
+
+def write_halves(kind, data, target, folder):
+    table = data.assign(target=target).sample(min(len(data), MOST_ROWS), random_state=0)
+    strata = None if kind == "regression" else table["target"]
+    train, test = train_test_split(table, test_size=0.4, stratify=strata, random_state=0)
+    train.to_csv(folder / "train.csv", index=False)
+    test.drop(columns="target").to_csv(folder / "test.csv", index=False)
+    return test["target"]
+
+
+def ours(kind, folder):
+    train, test = pd.read_csv(folder / "train.csv"), pd.read_csv(folder / "test.csv")
+    blend = (BlendRegressor if kind == "regression" else BlendClassifier)(random_state=0)
+    with threadpool_limits(1):
+        started = time.process_time()
+        blend.fit(train.drop(columns="target"), train["target"])
+        seconds = time.process_time() - started
+    return seconds, blend.predict(test) if kind == "regression" else blend.predict_proba(test)
+
+
+def theirs(kind, folder, python):
+    script = Path(__file__).with_name("blend_autogluon.py")
+    printed = subprocess.check_output([python, "-I", script, folder, kind], env=ONE_THREAD)
+    answers = pd.read_csv(folder / "answers.csv").sort_index(axis=1)
+    return float(printed.split()[-1]), answers.to_numpy().squeeze()
+
+
+def scores(kind, truth, answers):
+    if kind == "regression":
+        return f"RMSE {root_mean_squared_error(truth, answers):.3f}"
+    chances = answers / np.sum(answers, axis=1, keepdims=True)
+    auc = roc_auc_score(truth, chances[:, 1] if kind == "binary" else chances, multi_class="ovr")
+    return f"AUC {auc:.3f}, log loss {log_loss(truth, chances):.3f}"
+
+
+def whole_command_seconds(folder):
+    command = [sys.executable, "-m", "edubook", "compare", "train.csv", "--target", "target"]
+    command += ["--positive", "True", "--predict", "test.csv", "--jobs", "1"]
+    before = os.times()
+    subprocess.run(command, cwd=folder, env=ONE_THREAD, check=True, capture_output=True)
+    return sum(os.times()[2:4]) - sum(before[2:4])  # of the children
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--autogluon", metavar="PYTHON")
+    python = parser.parse_args().autogluon
+    for name, (kind, data, target) in tables().items():
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch)
+            truth = write_halves(kind, data, target, folder)
+            sides = {"Blend": ours(kind, folder)}
+            sides |= {"AutoGluon": theirs(kind, folder, python)} if python else {}
+            for side, (seconds, answers) in sides.items():
+                print(
+                    f"{name}, {side}: {scores(kind, truth, answers)}, {seconds:.2f} s", flush=True
+                )
+            if name == WIDEST:
+                print(f"{name}, edubook compare: {whole_command_seconds(folder):.0f} s")
