@@ -91,19 +91,25 @@ def whole_command_seconds(folder):
     return sum(os.times()[2:4]) - sum(before[2:4])  # of the children
 
 
+def race(name, table, python, folder):
+    kind, truth = table[0], write_halves(*table, folder)
+    seconds, answers = ours(kind, folder)
+    print(f"{name}\n  Blend: {scores(kind, truth, answers)}, {seconds:.2f} s", flush=True)
+    times = {"The blend's fit": seconds}
+    if name == WIDEST:
+        times["edubook compare"] = whole_command_seconds(folder)
+        print(f"  edubook compare: {times['edubook compare']:.0f} s", flush=True)
+    if python:
+        peer_seconds, answers = theirs(kind, folder, python)
+        print(f"  AutoGluon: {scores(kind, truth, answers)}, {peer_seconds:.0f} s")
+        for work, own in times.items():
+            print(f"  {work}: {peer_seconds / own:.1f} times as fast", flush=True)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--autogluon", metavar="PYTHON")
     python = parser.parse_args().autogluon
-    for name, (kind, data, target) in tables().items():
+    for name, table in tables().items():
         with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch)
-            truth = write_halves(kind, data, target, folder)
-            sides = {"Blend": ours(kind, folder)}
-            sides |= {"AutoGluon": theirs(kind, folder, python)} if python else {}
-            for side, (seconds, answers) in sides.items():
-                print(
-                    f"{name}, {side}: {scores(kind, truth, answers)}, {seconds:.2f} s", flush=True
-                )
-            if name == WIDEST:
-                print(f"{name}, edubook compare: {whole_command_seconds(folder):.0f} s")
+            race(name, table, python, Path(scratch))
