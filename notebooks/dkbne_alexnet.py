@@ -3,12 +3,12 @@
 #
 # This paper {cite}`dkbne_alexnet` predicts a learner's coursework score a quarter of the way
 # through a course, and reports that its new network does *not* beat a random forest. Its cohort and
-# its trees' errors come back, but our copy of the network is too unsteady to judge: it is wrong by
-# {glue:text}`pooled / DKBNE-AlexNet / mae` points against a claimed
-# {glue:text}`pooled / DKBNE-AlexNet / mae / claimed`, with a range of
-# {glue:text}`pooled / DKBNE-AlexNet / mae / range` between reruns, mostly because of one column
-# that we chose. We found no leak that matters, and the problem is just hard, since always answering
-# the mean is wrong by only {glue:text}`pooled / Do nothing / mae`.
+# the errors of its two tree models come back, but our copy of the network is too unsteady to judge:
+# on average it is wrong by {glue:text}`pooled / DKBNE-AlexNet / mae` points out of 100 against a
+# claimed {glue:text}`pooled / DKBNE-AlexNet / mae / claimed`, with a 95% range of
+# {glue:text}`pooled / DKBNE-AlexNet / mae / range` between reruns, mostly because of one input
+# column that we chose. We found no leak that matters, and the problem is just hard, since always
+# answering the mean is wrong by only {glue:text}`pooled / Do nothing / mae`.
 #
 # {glue}`headline`
 
@@ -44,7 +44,7 @@ run.banner()
 # ## The paper's idea
 #
 # A quarter of the way through an online course, can we tell what coursework score a learner will
-# end with? The paper may use who the learner is, how the course is designed and what they have
+# end with? The paper's model sees who the learner is, how the course is designed and what they have
 # clicked on, but none of their marks. It reads each record with two networks, and lets the second
 # correct the first.
 
@@ -57,8 +57,9 @@ plot_architecture()
 # ## The data
 #
 # [OULAD](../book/datasets.md) has a row for each {term}`enrolment` of a learner in a
-# {term}`presentation`, which is one term's run of a module. The paper keeps those who had not left
-# by the {term}`cutoff` and who have a coursework score.
+# {term}`presentation`, which is one term's run of a module. When we say *course*, we mean a
+# presentation. The paper keeps those who had not left by the {term}`cutoff` and who have a
+# coursework score.
 
 # %%
 from edubook.datasets import oulad
@@ -70,7 +71,9 @@ cohort = university.cohort(share=dkbne_alexnet.CUTOFF if same_cohort else cutoff
 table(cohort.flow, "From the whole dataset to the cohort")
 
 # %% [markdown] tags=["finding"]
-# These are the paper's counts exactly, which is good evidence that we are studying the same people.
+# The paper gives the starting number of enrolments and both counts of the last row, and ours are
+# exactly the same. We used those counts to settle two details that our text leaves open: how the
+# cutoff is rounded, and which assessments count. So we are very likely studying the same people.
 
 # %% [markdown]
 # A *task* adds what is known about them, what is to be predicted, and how a model is tested. The
@@ -103,9 +106,9 @@ run.record_all(derived.cohort(university, cohort.rows, university.at(share=cutof
 # %% [markdown]
 # Scores average {glue:text}`target_mean`, with a standard deviation (SD) of {glue:text}`target_sd`.
 #
-# The paper has 84 predictors, and their list is not in the text that we had. From the four kinds
-# that it names we built {glue:text}`predictors`: {glue:text}`cohort / OULAD / learner columns` on
-# the learner, {glue:text}`cohort / OULAD / course columns` on the course's design,
+# The paper has 84 predictors, and their list is not in the text that we had. From the kinds that it
+# names we built {glue:text}`predictors`: {glue:text}`cohort / OULAD / learner columns` on the
+# learner, {glue:text}`cohort / OULAD / course columns` on the course's design,
 # {glue:text}`cohort / OULAD / engagement columns` on engagement so far, and the clicks on
 # {glue:text}`cohort / OULAD / activity columns` types of material.
 #
@@ -115,7 +118,8 @@ run.record_all(derived.cohort(university, cohort.rows, university.at(share=cutof
 #
 # The **deep Kronecker network** (DKN) is an ordinary network with thrifty layers. Each weight
 # matrix is a sum of a few Kronecker products, in which every entry of a small matrix $A_r$
-# multiplies the whole of a small matrix $B_r$. Their number $R$ is the *rank*.
+# multiplies the whole of a small matrix $B_r$. The number of products, $R$, is the *rank*. Only the
+# small matrices are learnt, so a layer has far fewer parameters than $W$ has entries.
 #
 # $$
 # W = \sum_{r=1}^{R} A_r \otimes B_r
@@ -128,8 +132,9 @@ show_source(KroneckerLinear, DKN)
 
 # %% [markdown]
 # Three such layers turn a record into a summary of 96 numbers (`LATENT`), and the `head` reads a
-# score off it. The eLU activation is a ReLU with a smooth negative side. The linear `shortcut` is
-# our reading of what the paper calls a residual projection.
+# score off it. The eLU activation is a ReLU with a smooth negative side. The paper names two
+# Kronecker layers and a *residual projection*. The third layer and the linear `shortcut` around all
+# three are our reading of that.
 #
 # ### The token branch
 #
@@ -191,7 +196,7 @@ print(DKBNEAlexNet(anchor, features, outputs=1, dropout=0.1))
 # %% [markdown]
 # ### The five models
 #
-# The paper sets the hybrid against each branch alone, a random forest and {term}`LightGBM`. The
+# The paper sets the hybrid against each branch alone, a random forest and {term}`LightGBM`. Our
 # networks hold out a few whole presentations from their training rows for {term}`early stopping`.
 # The hybrid's anchor *is* the DKN, so one fit gives us both.
 
@@ -225,9 +230,10 @@ models = {
 # ## Do the numbers come back?
 #
 # The paper tests on presentations that the model has never seen, by cross-validation with five
-# folds of whole presentations. That is the right test for a model meant for next term's courses.
-# It deals the folds three times; we do so {glue:text}`pooled / DKBNE-AlexNet / mae / times`.
-# While each network is at hand we also `inspect` it, in two ways that we come to below.
+# folds of whole presentations. That suits a model meant for new courses, though other terms of the
+# same module may be among its training rows. The paper deals the folds three times; we do so
+# {glue:text}`pooled / DKBNE-AlexNet / mae / times`. While each network is at hand we also `inspect`
+# it, in two ways that we come to below.
 
 # %% [markdown] tags=["worksheet", "remove-cell"]
 # Before you run this, look at the histogram of scores again. By how many points would you be wrong,
@@ -243,8 +249,9 @@ described = run.evaluate_task("as described", models, task, folds, inspect=inspe
 # %% [markdown]
 # The main measure is the mean absolute error (MAE), in points of the score. The root mean squared
 # error (RMSE) minds large misses more, and R² is the share of the variance that a model explains.
-# Folds differ in size, so the paper *pools* them: it scores all the {term}`out-of-fold` predictions
-# together. Each repeat gives us one such score.
+# The paper reports a *pooled* MAE. We take that to mean scoring all the {term}`out-of-fold`
+# predictions together, so that a large fold counts for more than a small one. Each repeat gives us
+# one such score.
 
 # %%
 from edubook.display.tables import score_table
@@ -263,15 +270,17 @@ by_repeat = run.scores.query("experiment == 'pooled' and metric == 'mae'").group
 quote(2, middle=by_repeat.median()["DKBNE-AlexNet"], worst=by_repeat.max()["DKBNE-AlexNet"])
 
 # %% [markdown] tags=["finding"]
-# The two tree models and the token branch come back within the margin, though we tuned nothing and
-# had to guess the paper's list of predictors. The DKN and the hybrid vary too much for a verdict.
-# The hybrid's middle repeat gives {glue:text}`middle`, close to the claim, but its worst gives
-# {glue:text}`worst`, which is worse than doing nothing.
+# The two tree models and the token branch come back within the {term}`margin`, though we tuned
+# nothing and had to guess the paper's list of predictors. The DKN and the hybrid vary too much for
+# a verdict. The hybrid's middle repeat gives {glue:text}`middle`, close to the claim, but its worst
+# gives {glue:text}`worst`, which is worse than doing nothing. A range is drawn evenly about its
+# mean, so a few such bad repeats stretch it on both sides: no repeat came near the good end of the
+# hybrid's.
 #
 # Now look at the *Do nothing* row, which is not in the text that we had. The forest removes
 # {glue:text}`pooled / Random forest / gain over doing nothing / percent` of the error of doing
 # nothing. The paper's R² for its hybrid, {glue:text}`pooled / DKBNE-AlexNet / r2 / claimed`, points
-# the same way: most of a learner's score can't be read from these columns.
+# the same way: these models leave most of the variation in scores unexplained.
 
 # %% [markdown] tags=["worksheet", "remove-cell"]
 # Now change the Kronecker network in the cell where it is defined, and train your version on the
@@ -297,9 +306,9 @@ quote(2, middle=by_repeat.median()["DKBNE-AlexNet"], worst=by_repeat.max()["DKBN
 # %% [markdown]
 # ### Are the models really different?
 #
-# Learners on one presentation share its assessments and its markers, so the evidence is closer to
-# {glue:text}`cohort / OULAD / presentations` presentations than to thousands of rows. The paper
-# knows this, and so we take each model's error on each presentation.
+# Learners on one presentation share its materials and its assessments, so the evidence is closer to
+# {glue:text}`cohort / OULAD / presentations` presentations than to thousands of rows. The paper's
+# tests rightly count presentations, and so we take each model's error on each of them.
 
 # %%
 from edubook.evaluation.group_tests import errors_by_group
@@ -310,9 +319,9 @@ by_presentation = errors[paper_models].groupby("group").mean()
 sizes = presentation.value_counts()
 
 # %% [markdown]
-# Its *bootstrap* draws whole presentations with replacement, 5,000 times, and so does ours. The
-# interval says how the error would vary with other presentations like these. The ranges above said
-# how it varies between reruns on the same ones.
+# The paper's *bootstrap* draws whole presentations with replacement, 5,000 times, and so does ours.
+# The interval says how the error would vary with other presentations like these. The ranges above
+# said how it varies between reruns on the same ones.
 
 # %%
 from edubook.display.figures.ranges import plot_ranges
@@ -324,9 +333,9 @@ plot_ranges(intervals, title, "Pooled MAE", bars="bootstrap interval")
 
 # %% [markdown]
 # Overlapping intervals do not show that two models are alike, since a hard presentation is hard for
-# both. A *paired* test removes that. Wilcoxon's test asks whether one model wins on more
-# presentations, and by more, than luck would allow. {term}`Holm's correction` allows for our asking
-# four times.
+# both. A *paired* test allows for that, by comparing the two on each presentation. Wilcoxon's test
+# asks whether one model wins on more presentations, and by more, than luck would allow.
+# {term}`Holm's correction` allows for our asking four times.
 
 # %%
 from edubook.display.figures.dkbne_alexnet import gap_table
@@ -355,10 +364,10 @@ plot_spread(panels, "Every model's error depends on the courses that it is teste
 
 # %% [markdown] tags=["finding"]
 # The paper finds its hybrid steady, with an SD over folds of
-# {glue:text}`spread / DKBNE-AlexNet / SD over folds / claimed`. Ours is
-# {glue:text}`spread / DKBNE-AlexNet / SD over folds`, and the forest's is
-# {glue:text}`spread / Random forest / SD over folds`. Notice the stray dots to the right of the
-# networks' boxes.
+# {glue:text}`spread / DKBNE-AlexNet / SD over folds / claimed`. Over the five folds of a repeat,
+# ours averages {glue:text}`spread / DKBNE-AlexNet / SD over folds`, and even our forest's averages
+# {glue:text}`spread / Random forest / SD over folds`. Notice the stray dots far to the right of the
+# DKN's and the hybrid's boxes.
 
 # %% [markdown]
 # ### Why do reruns differ?
@@ -376,17 +385,18 @@ both = run.summary.query("experiment in ['pooled', 'level put right'] and metric
 score_table(both, "Pooled MAE, with the range of 95% of reruns below it", columns="experiment")
 
 # %% [markdown] tags=["finding"]
-# Now the five models are level, and steady. The hybrid's range shrinks to
+# Now the five models are about equally good, and steady. The hybrid's range shrinks to
 # {glue:text}`level put right / DKBNE-AlexNet / mae / range`, and the forest's to
 # {glue:text}`level put right / Random forest / mae / range`. So the networks tell a course's
 # learners apart as well as the trees do. Reruns differ because a model must guess the level of a
-# new course from a handful of others, and that guess depends on which ones it was trained on.
+# new course from only a few others, and that guess depends on which ones it was trained on.
 
 # %% [markdown]
 # What could mislead a model about a whole course? A tree treats a value beyond its training rows
 # like the largest that it has seen, while a network carries its slopes on into the unknown. That is
-# *extrapolation*, and we can test for it. With each fitted network we clipped one column of the
-# test rows at 3 SDs, predicted again, and did so for every column in turn. Nothing was retrained.
+# *extrapolation*, and we can test for it. To *clip* a column is to pull any value beyond 3 SDs from
+# the training mean back to that limit. With each fitted network we clipped one column of the test
+# rows, predicted again, and did so for every column in turn. Nothing was retrained.
 
 # %% [markdown] tags=["worksheet", "remove-cell"]
 # Guess first: will it help more to clip a learner's clicks, or something about the course?
@@ -403,9 +413,10 @@ title = "Only one column's far-out values cost the hybrid much"
 plot_ranges(largest, title, "Fall in pooled MAE", zero=True)
 
 # %% [markdown]
-# A range is drawn evenly about its mean, so a few very large gains stretch it on both sides. We
-# look closer at the top column, a course's number of sites for Elluminate (a live online
-# classroom), and at the presentation that has most of them.
+# Here too, a few very large gains stretch a range on both sides of its mean. A *site* is OULAD's
+# word for one item of a course's online material. We look closer at the top column, a course's
+# number of sites for Elluminate (a live online classroom), and at the presentation that has most of
+# them.
 
 # %%
 odd_column = "sites_ouelluminate"
@@ -417,8 +428,9 @@ table(by_presentation.reindex([outlier]).T.rename_axis("model"), "MAE on that pr
 
 # %% [markdown]
 # {glue:text}`outlier` has {glue:text}`unusual` such sites, and no other presentation has more than
-# {glue:text}`usual`. Whenever it is tested, the networks meet a z-score of about
-# {glue:text}`distance`. Here is what is left of their error with that one column clipped.
+# {glue:text}`usual`. Measured against all the other presentations, that is a z-score of about
+# {glue:text}`distance`, though the one that a network meets depends on which of them it was trained
+# on. Here is what is left of the networks' error with that one column clipped.
 
 # %%
 mae = pooled_by_repeat(errors, sizes)
@@ -443,9 +455,10 @@ score_table(run.summary.query("experiment == @clipped"), "Pooled MAE, with the r
 # %% [markdown]
 # ### Under every reading
 #
-# The paper leaves other choices open, too. We listed four in the {term}`ledger`, each with a second
-# option, and run the hybrid under every combination. Each of these *readings* gets the five folds
-# of the first repeat, where the {term}`primary reading` had all the repeats.
+# The paper leaves other choices open, too. The {term}`ledger` gives a second option for four: the
+# odd column, the clipping of z-scores, the loss and the batch size. We run the hybrid under every
+# combination. Each of these *readings* gets the five folds of the first repeat, where the
+# {term}`primary reading` had all the repeats.
 
 # %%
 import numpy as np
@@ -487,9 +500,10 @@ choice_table(readings)
 
 # %% [markdown] tags=["finding"]
 # Of the {glue:text}`readings / count` readings, {glue:text}`readings / reaching` reach the claim or
-# do better, and none of them is a leak. They run from {glue:text}`readings / best` to
+# do better, and none of them uses a leak. They run from {glue:text}`readings / best` to
 # {glue:text}`readings / worst`. Clipping the z-scores or leaving out the odd column, either one
-# alone, brings the hybrid level with the forest. The loss and the batch size hardly matter.
+# alone, brings the hybrid level with the forest on the same folds. The loss and the batch size
+# hardly matter.
 #
 # Read the gaps rather than the heights, since the first repeat happens to be a kind one: it gives
 # the primary reading {glue:text}`readings / primary`, against
@@ -532,18 +546,20 @@ plot_residuals(first_repeat, "Predictions vary much less than the scores do", "s
 # What do you see? For which learners is the model most wrong, and would that matter to a tutor?
 
 # %% [markdown] tags=["finding"]
-# The paper's pattern is plain to see: the lowest tenth of the scores are predicted
-# {glue:text}`residuals / DKBNE-AlexNet / lowest tenth too high` points too high, and the highest
-# tenth {glue:text}`residuals / DKBNE-AlexNet / highest tenth too low` too low. That is no fault of
-# this network, as any model that knows little does best by staying near the mean. But it matters
-# for a warning system, because the learners in most trouble are those about whom it is most wrong.
+# The paper's pattern is plain to see. Over all repeats, the lowest tenth of the scores are
+# predicted {glue:text}`residuals / DKBNE-AlexNet / lowest tenth too high` points too high, and the
+# highest tenth {glue:text}`residuals / DKBNE-AlexNet / highest tenth too low` too low. That is no
+# fault of this network, as any model that knows little does best by staying near the mean. But it
+# matters for a warning system, because the learners in most trouble are those about whom it is most
+# wrong.
 
 # %% [markdown]
 # ### What does the model respond to?
 #
 # {term}`Permutation importance <permutation importance>` shuffles one predictor among the test rows
-# and sees how far the MAE rises. We shuffled within each presentation, and swapped a course-design
-# predictor between presentations. Intervals and tests again count presentations.
+# and sees how far the MAE rises. The paper calls its version group-aware. We read that as shuffling
+# a learner's predictor within each presentation, and swapping a course-design predictor between
+# presentations. Intervals and tests again count presentations.
 
 # %%
 from edubook.evaluation.group_tests import mean_and_test
@@ -559,7 +575,8 @@ from edubook.display.figures.dkbne_alexnet import importance_table
 importance_table(importance, "Every predictor's importance, with all repeats averaged")
 
 # %% [markdown]
-# The paper prints six of these figures. To judge them we take each repeat on its own.
+# The paper's text gives six of these figures. One is for the IMD band, which says how deprived a
+# learner's neighbourhood is. To judge the six we take each repeat on its own.
 
 # %%
 seen = university.at(share=cutoff)
@@ -567,11 +584,13 @@ run.record_all(derived.importance(rises, list(seen.groups["course"]), seed))
 verdict_table(run.verdicts(so_far=True), "The paper's importances", matching="^importance.*: mean")
 
 # %% [markdown] tags=["finding"]
-# The paper's top three are our top three, with the number of distinct materials first. All six that
-# it names are significant here too, once the repeats are averaged. Active days matter about twice
-# as much as in the paper, and forum clicks about half as much. Several course-design predictors
-# rank among or above the rest, so the paper's top five don't come back. Their intervals are wide:
-# they are less stable, as the paper says, but not always smaller.
+# The paper's top three are our top three, with the number of distinct materials first, though the
+# next two change places. All six that it names are significant here too, once the repeats are
+# averaged. In single repeats, on which the verdicts rest, forum clicks never reach the paper's
+# p < 0.001. Active days matter about twice as much as in the paper, and forum clicks about half as
+# much. Several course-design predictors rank among or above the rest, so the paper's top five don't
+# come back. The paper finds the effects of course design generally smaller and less stable. Their
+# wide intervals here agree that they are less stable, but not all of ours are small.
 #
 # Importance depends on which other columns stand by to cover for the shuffled
 # one, and our list is not quite the paper's.
@@ -581,8 +600,8 @@ verdict_table(run.verdicts(so_far=True), "The paper's importances", matching="^i
 #
 # The paper has closed the usual {term}`leaks <leak>` itself. It fits its preprocessing inside the
 # folds, stops the clicks at the cutoff, and keeps out the early marks, which are part of the
-# target. So our {term}`ladder` is short, and we run it, like all that follows, on at most the first
-# three repeats.
+# target. So our {term}`ladder` is short, and from here on each new cross-validation uses at most
+# the first three repeats.
 
 # %%
 few = min(repeats, 3)
@@ -591,9 +610,9 @@ rung = {name: models[name] for name in ["DKBNE-AlexNet", "LightGBM", "Do nothing
 scoring = {"groups": presentation, "metrics": task.metrics}
 
 # %% [markdown]
-# One kind of data leakage remains. Folds of presentations still share *people*, because some
-# learners take two modules or retake one. The first correction drops from training anyone who is in
-# the test fold.
+# Two milder kinds of data leakage remain. First, folds of presentations still share *people*,
+# because some learners take two modules or retake one. Our first correction drops from training
+# anyone who is in the test fold.
 
 # %% [markdown] tags=["worksheet", "remove-cell"]
 # Before you run this, guess: how much will the error rise once no learner is on both sides?
@@ -645,16 +664,18 @@ quote(2, apart_hybrid=change["DKBNE-AlexNet"], apart_lightgbm=change["LightGBM"]
 # matters: removing them changes the hybrid's MAE by {glue:text}`apart_hybrid` and LightGBM's by
 # {glue:text}`apart_lightgbm`. On the last term the hybrid is wrong by
 # {glue:text}`next term / DKBNE-AlexNet / mae`, LightGBM by {glue:text}`next term / LightGBM / mae`
-# and the mean by {glue:text}`next term / Do nothing / mae`. So the paper's number is about what a
-# university would see. The network even leads there, though one term is too little to rank the two.
+# and the mean by {glue:text}`next term / Do nothing / mae`. So in that term the paper's number is
+# about what a university would have seen. The network even leads there, where {glue:text}`outlier`
+# is among its training rows, though one term is too little to rank the two.
 
 # %% [markdown]
 # ### How low can the error go?
 #
-# We keep the paper's rules: no marks, no submission records and no module identifiers as
-# predictors. We add what else the records hold by the cutoff: how much of the course's material a
-# learner has covered, their recent trend, their rank among classmates, and how their earlier
-# enrolments ended. The model is LightGBM with Huber's loss.
+# We keep the paper's rules: no coursework marks and no course identifiers as predictors. Nor do we
+# use submission records, which are not among the kinds that it names. We add what else the records
+# hold by the cutoff: how much of the course's material a learner has covered, their recent trend,
+# their rank among classmates, and how their earlier enrolments ended. The model is LightGBM with
+# Huber's loss.
 
 # %%
 from edubook.models.tuned_boosting import TunedBoosting
@@ -691,8 +712,9 @@ same_repeats = run.scores.query("experiment == 'pooled' and model in @compared a
 score_table(summarise(same_repeats), "Mean pooled scores, with the range of 95% of reruns")
 
 # %% [markdown] tags=["finding"]
-# That gives {glue:text}`pooled / Tuned LightGBM / mae`. It is a small gain over the forest, and the
-# RMSE does not improve at all. The loss alone gives most of it, as {ref}`dkbne-loss` shows.
+# The tuned model's MAE is {glue:text}`pooled / Tuned LightGBM / mae`. It is a small gain over the
+# forest, and the RMSE does not improve at all. The loss alone gives most of it, as
+# {ref}`dkbne-loss` shows.
 
 # %% [markdown]
 # ## Do the paper's numbers agree with each other?
@@ -726,7 +748,8 @@ table(arithmetic.as_table(checks), "The hybrid's printed figures, checked agains
 # same predictions. One simple explanation would fit. Average a learner's predictions from three
 # repeats before taking residuals, and our own SD falls from
 # {glue:text}`residuals / DKBNE-AlexNet / SD` to
-# {glue:text}`residuals in threes / DKBNE-AlexNet / SD`.
+# {glue:text}`residuals in threes / DKBNE-AlexNet / SD`. The text that we had does not say whether
+# the paper averaged in this way.
 
 # %% [markdown]
 # ## Every claim, and what we had to assume
@@ -821,7 +844,7 @@ table(side_by_side, f"The DKN's MAE on {outlier}", digits=2)
 # ```{exercise}
 # :label: dkbne-loss
 # The paper judges by absolute error. Train LightGBM on that loss rather than on squared error, with
-# the paper's predictors. What happens to the MAE, and to the RMSE?
+# the predictors of our replication. What happens to the MAE, and to the RMSE?
 # ```
 #
 # ```{solution-start} dkbne-loss
