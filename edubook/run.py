@@ -67,7 +67,7 @@ class Run:
         self._task_predictions: list[pd.DataFrame] = []
         self._readings: Readings | None = None
         # A smoke run's fits take less time than starting workers would.
-        self._workers = Workers(jobs=self.sized(-1, smoke=1))
+        self._workers = Workers(jobs=self.sized(-1, smoke=1), is_private=bool(self._own_files))
         self._started = time.perf_counter()
         stand_in = self._ledger is not None and self._ledger.stand_in
         theme.use("Simulated data" if self.simulated else "Stand-in data" if stand_in else "")

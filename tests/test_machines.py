@@ -8,6 +8,7 @@ import matplotlib as mpl
 import nbformat
 import pytest
 import torch
+from commands import python, succeeded
 
 from edubook.chapters import Chapter
 from edubook.display import theme
@@ -96,6 +97,23 @@ def test_a_device_that_torch_lacks_is_refused_at_once(monkeypatch):
 )
 def test_an_unsupported_computer_is_named_before_installing(computer, phrase):
     assert problem(*computer) is None if phrase is None else phrase in problem(*computer)
+
+
+def test_in_jupyter_too_fits_on_a_users_file_leave_nothing_behind(tmp_path):
+    code = """
+import pathlib, sys
+from sklearn.dummy import DummyClassifier
+from sklearn.model_selection import KFold
+from edubook.run import Run
+
+run = Run("your_data", scale="smoke", data_path="mine.csv")
+splits = run.repeated(KFold(2, shuffle=True), 1, quick=1, smoke=1)
+run.evaluate("mine", {"Nothing": DummyClassifier()}, [[1], [2], [3], [4]], [0, 1, 0, 1], splits)
+print(len(list(pathlib.Path(sys.argv[1]).rglob("*.pickle"))))
+"""
+    done = python("-c", code, tmp_path, TMPDIR=tmp_path, EDUBOOK_CACHE=tmp_path / "cache")
+    assert succeeded(done).stdout.strip() == "1"
+    assert not list(tmp_path.rglob("*.pickle"))
 
 
 def test_binder_opens_a_chapter_at_quick_scale(tmp_path):

@@ -9,18 +9,18 @@ import joblib
 from edubook.evaluation.block import Fit
 from edubook.evaluation.fingerprint import Code
 from edubook.evaluation.splits import Split
-from edubook.folders import cache_folder, staged
+from edubook.folders import staged
 
 
 class CacheEntry:
     """The place of one block's fits. Code without a fingerprint has none, and always misses."""
 
-    def __init__(self, code: Code | None, data: str, splits: list[Split]) -> None:
+    def __init__(self, folder: Path, code: Code | None, data: str, splits: list[Split]) -> None:
         self.code = code
         self.file: Path | None = None
         if code:
             key = joblib.hash((code.digest, data, splits))
-            self.file = cache_folder() / "fits" / f"{key}.pickle"
+            self.file = folder / "fits" / f"{key}.pickle"
 
     def load(self) -> list[Fit] | None:
         if self.file is None:

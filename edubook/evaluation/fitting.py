@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -56,33 +57,40 @@ def fit_splits(
     inspect: Inspect | Mapping[str, Inspect] | None = None,
     jobs: int = -1,
     progress: str | None = None,
+    cache: Path | None = None,
 ) -> Fits:
     """Fit a seeded clone of each model on each split, and predict the test rows.
 
     `inspect(fitted, test)` runs after each fit; a mapping gives each named model its own.
-    `progress` labels a progress bar, and without it there is none.
+    `progress` labels a progress bar, and without it there is none. `cache` is a folder to keep the
+    fits in, in place of the usual one.
     """
     rows = Rows(data, np.asarray(target), None if groups is None else np.asarray(groups))
     for name, values in zip(rows._fields, rows, strict=True):
         if values is not None and len(values) != len(data):
             raise ValueError(f"data has {len(data)} rows, but {name} has {len(values)}")
-    writable(cache_folder())
+    cache = writable(cache or cache_folder())
     digest = "".join(map(data_digest, rows))
     tasks = []
     for name, model in models.items():
         own = inspect.get(name) if isinstance(inspect, Mapping) else inspect
-        tasks += _plan(name, clone(model), own, splits, digest)
+        tasks += _plan(name, clone(model), own, splits, digest, cache)
     _work([task for task in tasks if task.fits is None], rows, jobs, progress)
     return _collect(tasks, rows.target, splits)
 
 
 def _plan(
-    name: str, model: BaseEstimator, inspect: Inspect | None, splits: Sequence[Split], data: str
+    name: str,
+    model: BaseEstimator,
+    inspect: Inspect | None,
+    splits: Sequence[Split],
+    data: str,
+    cache: Path,
 ) -> list[_Task]:
     size = getattr(last_step(model), "stack_size", 1)
     code = code_of((model, inspect, fit_block))
     blocks = [list(splits[start : start + size]) for start in range(0, len(splits), size)]
-    entries = [CacheEntry(code, data, block) for block in blocks]
+    entries = [CacheEntry(cache, code, data, block) for block in blocks]
     return [
         _Task(name, model, inspect, block, entry, entry.load())
         for block, entry in zip(blocks, entries, strict=True)

@@ -91,10 +91,10 @@ def executed(
     chapter: Chapter, parameters: dict[str, Any], jobs: int | None, **variables: str
 ) -> Iterator[Path]:
     """A scratch folder that holds a finished run. Its kernel gets the environment `variables`."""
-    with _tidying_if_stopped(), TemporaryDirectory() as scratch, TemporaryDirectory() as cache:
-        variables |= {"EDUBOOK_OUT": scratch} | ({"EDUBOOK_JOBS": str(jobs)} if jobs else {})
-        if any(name.endswith("_path") and value for name, value in parameters.items()):
-            variables["EDUBOOK_CACHE"] = cache  # fits on a user's file hold its rows
+    with _tidying_if_stopped(), TemporaryDirectory() as scratch, TemporaryDirectory() as temporary:
+        # A kernel that is stopped can't remove its temporary files, which may hold a user's rows.
+        variables |= {"EDUBOOK_OUT": scratch, "TMPDIR": temporary}
+        variables |= {"EDUBOOK_JOBS": str(jobs)} if jobs else {}
         with _environment(variables):
             notebooks.execute(chapter.source, parameters, Path(scratch) / chapter.notebook.name)
         if not (Path(scratch) / "run.json").exists():
