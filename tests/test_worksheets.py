@@ -90,8 +90,12 @@ def test_the_command_never_replaces_a_students_work(tmp_path):
     file = tmp_path / "hybridstacknet.ipynb"
     succeeded(edubook("worksheet", "hybridstacknet", "--out", tmp_path))
     nbformat.validate(nbformat.read(file, 4))
-    file.write_text("My answers")
+    handout = file.read_bytes()
     done = edubook("worksheet", "hybridstacknet", "--solutions", "--out", tmp_path)
+    assert_one_message(done, "the other copy")
+    assert file.read_bytes() == handout
+    file.write_text("My answers")
+    done = edubook("worksheet", "hybridstacknet", "--out", tmp_path)
     assert_one_message(done, "someone's work")
     assert file.read_text() == "My answers"
 

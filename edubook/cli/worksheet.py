@@ -24,9 +24,11 @@ def worksheet(
 
     for each in filter(has_worksheet, chapters) if chapter == "all" else chapters:
         file = out / f"{each.name}.ipynb"
-        copies = [nbformat.writes(worksheet(each, solutions=k)).encode() for k in (False, True)]
-        if file.exists() and file.read_bytes() not in copies:
-            raise EdubookError(f"{file} exists, and may hold someone's work. Choose another --out.")
+        copy = nbformat.writes(worksheet(each, solutions=solutions)).encode()
+        if file.exists() and file.read_bytes() != copy:
+            raise EdubookError(
+                f"{file} exists, and may be the other copy or someone's work. Choose another --out."
+            )
         with staged(file) as draft:
-            draft.write_bytes(copies[solutions])
+            draft.write_bytes(copy)
         print(f"Wrote {file}")
