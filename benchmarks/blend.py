@@ -12,7 +12,6 @@ fastai members. On the widest table, the whole of `edubook compare --predict` is
 import argparse
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -23,13 +22,13 @@ from sklearn.metrics import log_loss, roc_auc_score, root_mean_squared_error
 from sklearn.model_selection import train_test_split
 from threadpoolctl import threadpool_limits
 
+from benchmarks.timing import cost_of
 from edubook.datasets import uci_student
 from edubook.models.blend import BlendClassifier, BlendRegressor
 from edubook.tasks import load_task
 
 MOST_ROWS = 8334  # of which 5,000 are trained on
 WIDEST = "OULAD, at risk in week 4"
-ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def tables():
@@ -70,7 +69,7 @@ def ours(kind, folder):
 
 def theirs(kind, folder, python):
     script = Path(__file__).with_name("blend_autogluon.py")
-    printed = subprocess.check_output([python, "-I", script, folder, kind], env=ONE_THREAD)
+    printed = subprocess.check_output([python, "-I", script, folder, kind])
     answers = pd.read_csv(folder / "answers.csv").sort_index(axis=1)
     return float(printed.split()[-1]), answers.to_numpy().squeeze()
 
@@ -84,11 +83,8 @@ def scores(kind, truth, answers):
 
 
 def whole_command_seconds(folder):
-    command = [sys.executable, "-m", "edubook", "compare", "train.csv", "--target", "target"]
-    command += ["--positive", "True", "--predict", "test.csv", "--jobs", "1"]
-    before = os.times()
-    subprocess.run(command, cwd=folder, env=ONE_THREAD, check=True, capture_output=True)
-    return sum(os.times()[2:4]) - sum(before[2:4])  # of the children
+    words = ["compare", "train.csv", "--target", "target", "--positive", "True", "--jobs", 1]
+    return cost_of("-m", "edubook", *words, "--predict", "test.csv", cwd=folder).processor_seconds
 
 
 def race(name, table, python, folder):
@@ -110,6 +106,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--autogluon", metavar="PYTHON")
     python = parser.parse_args().autogluon
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # for the other processes
     for name, table in tables().items():
         with tempfile.TemporaryDirectory() as scratch:
             race(name, table, python, Path(scratch))

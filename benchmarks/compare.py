@@ -1,19 +1,18 @@
-"""Time `edubook compare` on a simulated table of 40 columns.
+"""Time `edubook compare --predict` on simulated tables of 40 columns.
 
-python -m benchmarks.compare [--rows 5000] [--jobs N] [--out DIR]
+python -m benchmarks.compare [--rows N [N ...]]
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import psutil
+
+from benchmarks.timing import cost_of
+
+NEW_ROWS = 200
 
 
 def simulate(rows: int) -> pd.DataFrame:
@@ -32,27 +31,13 @@ def simulate(rows: int) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def measure(rows: int, jobs: int | None, folder: Path) -> None:
-    simulate(rows).to_csv(folder / "table.csv", index=False)
-    command = [sys.executable, "-m", "edubook", "compare", folder / "table.csv"]
-    command += ["--target", "passed", "--out", folder, *(["--jobs", jobs] if jobs else [])]
-    started = time.perf_counter()
-    process, peak = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL), 0
-    while process.poll() is None:
-        with suppress(psutil.Error):  # a worker may end while it is being read
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(each.memory_info().rss for each in family))
-        time.sleep(0.5)
-    if process.returncode:
-        sys.exit(process.returncode)
-    print(f"{rows:,} rows: {time.perf_counter() - started:.0f} s, {peak / 1e9:.1f} GB at the peak")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=5000)
-    parser.add_argument("--jobs", type=int)
-    parser.add_argument("--out", type=Path, help="An existing folder in which to keep the results.")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        measure(arguments.rows, arguments.jobs, arguments.out or Path(scratch))
+    parser.add_argument("--rows", type=int, nargs="+", default=[100, 5000])
+    for rows in parser.parse_args().rows:
+        with tempfile.TemporaryDirectory() as folder:
+            table = simulate(rows + NEW_ROWS)
+            table[:rows].to_csv(Path(folder, "old.csv"), index=False)
+            table[rows:].drop(columns="passed").to_csv(Path(folder, "new.csv"), index=False)
+            words = ["compare", "old.csv", "--target", "passed", "--predict", "new.csv"]
+            print(f"{rows:,} rows:", cost_of("-m", "edubook", *words, cwd=folder), flush=True)

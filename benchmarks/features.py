@@ -3,20 +3,19 @@
     python -m benchmarks.features [--events N]
 
 The log is simulated: 20,000 students, 300 items and 12 weeks, all of which count, with times to the
-second. It needs 2 GB of temporary disk space, and Linux for the memory figures. Each side is a
-fresh process, timed with its imports. pandas is asked only to read the log and count each student's
-clicks and active days, which must equal ours.
+second. It needs 2 GB of temporary disk space. Each side is a fresh process, timed with its
+imports. pandas is asked only to read the log and count each student's clicks and active days, which
+must equal ours.
 """
 
 import argparse
-import os
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import duckdb
 import pandas as pd
+
+from benchmarks.timing import cost_of
 
 STUDENTS, ITEMS, WEEKS, START = 20_000, 300, 12, "2026-09-28"
 LOG = f"""
@@ -46,16 +45,6 @@ days.groupby(log["User full name"]).agg(clicks="size", active_days="nunique").to
 """
 
 
-def report(label, *words):
-    started = time.perf_counter()
-    process = os.posix_spawn(sys.executable, [sys.executable, *map(str, words)], os.environ)
-    _, status, used = os.wait4(process, 0)
-    assert status == 0, f"{label} failed"
-    wall, processor = time.perf_counter() - started, used.ru_utime + used.ru_stime
-    peak = used.ru_maxrss * 1024 / 1e9
-    print(f"{label:28} {wall:6.1f} s {processor:6.1f} s of processor {peak:5.2f} GB", flush=True)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--events", type=int, default=10_000_000)
@@ -70,8 +59,8 @@ def main():
         pd.DataFrame(names).to_csv(roster, index=False)
         print(f"{events:,} events, {log.stat().st_size / 1e9:.1f} GB of CSV", flush=True)
         options = ["--roster", roster, "--start", START, "--week", WEEKS, "--out", ours]
-        report("edubook features", "-m", "edubook", "features", log, *options)
-        report("pandas, two columns only", "-c", PANDAS, log, plain)
+        print("edubook features:", cost_of("-m", "edubook", "features", log, *options))
+        print("pandas, two columns only:", cost_of("-c", PANDAS, log, plain))
         table, counts = (pd.read_csv(file, index_col=0) for file in (ours, plain))
         assert (table.loc[counts.index, counts.columns] == counts).all(axis=None)
 
