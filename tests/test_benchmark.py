@@ -10,9 +10,10 @@ from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression, Ridge
 from torch import nn
 
-from edubook.benchmark import paired
+from edubook.benchmark import catalogue, paired
 from edubook.benchmark.catalogue import all_tasks
 from edubook.benchmark.contest import benchmark
+from edubook.benchmark.published import published_scores
 from edubook.errors import EdubookError
 from edubook.models.baselines import yardsticks
 from edubook.tasks import load_task, predictions
@@ -53,6 +54,23 @@ def test_every_named_task_is_published():
     papers = {"hybridstacknet", "dkbne_alexnet", "fdpn", "cnn_lstm", "rbe_ensemble"}
     names = {listing.name for listing in all_tasks()}
     assert names == papers | {"early_warning_week4", "early_warning_week8"}
+
+
+@pytest.mark.parametrize("listing", all_tasks(), ids=lambda listing: listing.name)
+def test_the_blend_is_on_every_leaderboard(listing):
+    models = published_scores(listing, listing.outside_entries)["model"]
+    assert {"Our blend", "BlendClassifier", "BlendRegressor"} & set(models)
+
+
+@on_one_worker
+def test_an_entry_is_a_rival_of_any_model_but_the_one_that_replaces_it(runs, tmp_path, monkeypatch):
+    monkeypatch.setattr(catalogue, "book_root", lambda: tmp_path)
+    entry, models = tmp_path / "data" / "leaderboard" / TASK / "mine", {"Mine": DummyClassifier()}
+    benchmark(TASK, models, runs=runs, jobs=1).write(entry)
+    beside = benchmark(TASK, models, runs=runs, jobs=1).standings["model"]
+    instead = benchmark(TASK, models, runs=runs, jobs=1, replacing=entry).standings["model"]
+    assert {"Mine", "Mine (yours)"} <= set(beside)
+    assert set(beside) - set(instead) == {"Mine (yours)"}
 
 
 @pytest.mark.parametrize("listing", [task_case(listing) for listing in all_tasks()])

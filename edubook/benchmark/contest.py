@@ -80,15 +80,18 @@ def benchmark(
     metrics: Sequence[MetricLike] = (),
     jobs: int = -1,
     runs: Path | None = None,
+    replacing: Path | None = None,
 ) -> Benchmark:
     """Fit only `models`, on the named task's splits, and set them among the published ones.
 
-    `metrics` are scored beside the task's own. With `runs`, the rivals come from your reruns.
+    `metrics` are scored beside the task's own. With `runs`, the rivals come from your reruns. The
+    leaderboard's entry in the folder `replacing` is no rival.
     """
     listing = find_task(task, runs)
     every = _by_name([*listing.record["metrics"], *metrics])
     problem = load_task(task, simulated=listing.run["parameters"]["scale"] == "smoke")
-    outside = listing.outside_entries
+    replaced = replacing and replacing.resolve()
+    outside = [entry for entry in listing.outside_entries if entry.resolve() != replaced]
     theirs = published.published_scores(listing, outside)
     splits = published.published_splits(listing, problem, theirs)
     taken = set(theirs["model"])

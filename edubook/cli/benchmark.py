@@ -42,6 +42,8 @@ def benchmark(
 
     models = entrants.load_models(model)
     folder = contest.free_folder(writable(out or Path("runs", "benchmark", task)))
-    result = contest.benchmark(task, models, metrics=metric or (), jobs=jobs or -1, runs=runs)
+    result = contest.benchmark(
+        task, models, metrics=metric or (), jobs=jobs or -1, runs=runs, replacing=folder
+    )
     result.write(folder)
     print(f"{result.markdown()}\nWrote {folder}, with this table in table.md and table.tex.")
