@@ -4,9 +4,14 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from edubook.evaluation.statistics import corrected_t_test, prediction_range, summarise
+from edubook.evaluation.statistics import Range, corrected_t_test, prediction_range, summarise
 
 VALUES = np.random.default_rng(0).normal(0.02, 0.05, 12)
+
+
+def test_the_range_of_a_standard_deviation_stops_at_zero():
+    assert Range(1.8, -1.5, 5.1).within_bounds_of("SD over folds") == (1.8, 0, 5.1)
+    assert Range(1.8, -1.5, 5.1).within_bounds_of("lead") == (1.8, -1.5, 5.1)
 
 
 def test_the_prediction_range_is_that_of_a_regression_on_a_constant():

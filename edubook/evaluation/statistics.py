@@ -11,6 +11,8 @@ from edubook.evaluation.metrics import METRICS
 
 MINIMUM_REPEATS = 3
 
+_DERIVED_KINDS = {"p": "proportion", "SD": "error", "SD over folds": "error"}
+
 
 class Range(NamedTuple):
     """A mean with a 95% range, whose ends are NaN when there are too few values for one."""
@@ -22,10 +24,8 @@ class Range(NamedTuple):
     def within_bounds_of(self, metric: str) -> "Range":
         """Cut off what the metric cannot reach, such as an accuracy or a p-value above 1."""
         bounds = {"proportion": (0, 1), "signed": (-np.inf, 1), "error": (0, np.inf)}
-        if metric != "p" and metric not in METRICS:
-            return self
-        kind = "proportion" if metric == "p" else METRICS[metric].kind
-        return Range(*map(float, np.clip(self, *bounds[kind])))
+        kind = METRICS[metric].kind if metric in METRICS else _DERIVED_KINDS.get(metric)
+        return Range(*map(float, np.clip(self, *bounds[kind]))) if kind else self
 
 
 class PairedTest(NamedTuple):
