@@ -391,14 +391,14 @@ seconds = october[4].durations.groupby("model")["fit_seconds"].mean()[contenders
 table(seconds.to_frame("Seconds"), "One fit on one processor core, in week 4", digits=1)
 
 # %% [markdown] tags=["finding"]
-# Cost need not decide anything, as no fit here takes a minute. But on this task the slower models
-# buy nothing with their time.
+# Cost need not decide anything, as no fit here takes a minute. But on this task time buys
+# little: logistic regression and LightGBM need a small part of it, and are close to the best.
 
 # %% [markdown]
 # ### How early?
 #
-# The three fast models can afford weeks 2 and 6 too. From here on a single seed will often do,
-# since their scores hardly depend on it.
+# We run the blend and those two plain rivals in weeks 2 and 6 too. From here on a single seed will
+# often do, since their scores hardly depend on it.
 
 # %%
 from edubook.display.figures.early_warning import plot_weeks
