@@ -128,7 +128,7 @@ def test_a_stopped_run_leaves_nothing_behind(tmp_path):
         "text": True,
     }
     with psutil.Popen([*command, "--jobs", "1"], **options) as process:
-        while not any(scratch.glob("*/fits")) and process.poll() is None:
+        while not any(scratch.glob("*/*/fits")) and process.poll() is None:
             time.sleep(0.05)
         kernels = process.children(recursive=True)
         process.terminate()

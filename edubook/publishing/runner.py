@@ -95,6 +95,8 @@ def executed(
         # A kernel that is stopped can't remove its temporary files, which may hold a user's rows.
         variables |= {"EDUBOOK_OUT": scratch, "TMPDIR": temporary}
         variables |= {"EDUBOOK_JOBS": str(jobs)} if jobs else {}
+        if any(name.endswith("_path") and value for name, value in parameters.items()):
+            variables["EDUBOOK_CACHE"] = temporary  # even if the chapter hides the file from `Run`
         with _environment(variables):
             notebooks.execute(chapter.source, parameters, Path(scratch) / chapter.notebook.name)
         if not (Path(scratch) / "run.json").exists():
